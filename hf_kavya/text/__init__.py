@@ -1,0 +1,1 @@
+"""Sanskrit text: scripts, verses, sandhi and alignment. Nothing here needs torch."""

@@ -1,0 +1,84 @@
+"""A user's file of verses and anvayas: CSV, TSV or JSONL, as spreadsheets and editors save them."""
+
+import csv
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from hf_kavya.errors import KavyaError
+from hf_kavya.text.lines import read_lines
+
+Record = dict[str, str]
+
+_SAME_COLUMN = {
+    "prose": "anvaya",
+    "shloka": "verse",
+    "sloka": "verse",
+    "śloka": "verse",
+    "श्लोकः": "verse",
+    "अन्वयः": "anvaya",
+}
+_DELIMITERS = ",\t;"
+_MOST_TITLE_LINES = 20
+
+
+def read_records(path: Path, *needed: str) -> Iterator[tuple[int, Record]]:
+    """Each row with its line number. Columns are named in lower case, and `prose` is named `anvaya`.
+
+    A row that cannot be parsed, or that lacks a needed column, has an `error` instead.
+    """
+    with path.open("rb") as file:
+        lines = list(read_lines(file, str(path)))
+    first = next(filter(None, map(str.strip, lines)), "")
+    if not first:
+        raise KavyaError(f"{path} is empty")
+    for number, record in _json_records(lines) if first.startswith("{") else _table_records(lines, path, needed):
+        missing = [name for name in needed if not record.get(name, "").strip()]
+        yield number, {"error": record.get("error") or f"no {missing[0]}"} if missing else record
+
+
+def _column(name: str) -> str:
+    name = name.strip().lower()
+    return _SAME_COLUMN.get(name, name)
+
+
+def _json_records(lines: list[str]) -> Iterator[tuple[int, Record]]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield number, {_column(name): _text(value) for name, value in json.loads(line).items()}
+            except (ValueError, AttributeError):
+                yield number, {"error": "not a JSON object"}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return " ".join(item for item in value if isinstance(item, str))
+    return "" if value is None else str(value)
+
+
+def _table_records(lines: list[str], path: Path, needed: tuple[str, ...]) -> Iterator[tuple[int, Record]]:
+    headers = (
+        (
+            at,
+            delimiter,
+            list(map(_column, next(csv.reader([line[:1000]], delimiter=delimiter, skipinitialspace=True), []))),
+        )
+        for at, line in enumerate(lines[:_MOST_TITLE_LINES])
+        for delimiter in _DELIMITERS
+    )
+    found = next((header for header in headers if set(needed) <= set(header[2])), None)
+    if found is None:
+        raise KavyaError(f"{path} needs a header row that names the columns {' and '.join(needed)}")
+    header_at, delimiter, columns = found
+    rows = csv.reader((line + "\n" for line in lines[header_at + 1 :]), delimiter=delimiter, skipinitialspace=True)
+    number = header_at + 2
+    try:
+        for row in rows:
+            if any(map(str.strip, row[len(columns) :])):
+                yield number, {"error": f"more cells than columns; put quotes round text that holds {delimiter!r}"}
+            elif any(map(str.strip, row)) and list(map(_column, row)) != columns:
+                yield number, dict(zip(columns, row, strict=False))
+            number = header_at + 2 + rows.line_num
+    except csv.Error as error:
+        raise KavyaError(f"{path}, line {number}: {error}") from None
