@@ -1,0 +1,16 @@
+"""The options that several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Model = Annotated[str | None, Option("--model", help="A model folder or Hub id.", show_default="the bundled model")]
+Data = Annotated[
+    Path | None, Option("--data", help="A folder with ramayana/, sahitya/ and dcs/.", show_default="download them")
+]
+HeldOut = Annotated[
+    list[Path] | None, Option("--held-out", help="A file of verses to keep out of training. May be repeated.")
+]
+Pairs = Annotated[Path | None, Option("--pairs", help="Your own pairs: CSV, TSV or JSONL with verse and anvaya.")]
+Public = Annotated[bool, Option("--public", help="Publish for everyone. Repositories are private otherwise.")]

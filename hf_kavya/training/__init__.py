@@ -1,0 +1,1 @@
+"""Training: recipes, the batches that they describe, and the one loop that runs them."""

@@ -1,0 +1,49 @@
+"""Where a run finds its corpora."""
+
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import datasets
+
+from hf_kavya.datasets_builders import BUILDERS
+from hf_kavya.datasets_builders.base import CorpusBuilder
+from hf_kavya.errors import KavyaError
+
+_USERS_OWN = ("pairs", "prose")
+_LINES_SHOWN = 50
+
+
+@dataclass
+class Corpora:
+    """`folder` holds `ramayana`, `sahitya` and `dcs`. Without it they are downloaded."""
+
+    folder: Path | None = None
+    held_out: list[Path] = field(default_factory=list)
+    pairs: Path | None = None
+    prose: Path | None = None
+    _loaded: dict[str, datasets.DatasetDict] = field(default_factory=dict, init=False)
+
+    def builder(self, name: str) -> CorpusBuilder:
+        if name not in BUILDERS:
+            raise KavyaError(f"unknown data set {name!r}; choose from {', '.join(BUILDERS)}")
+        path = getattr(self, name) if name in _USERS_OWN else self.folder and self.folder / name
+        if path is None and name in _USERS_OWN:
+            raise KavyaError(f"this needs your own {name}: give --{name}")
+        filters_ramayana = self.folder and name not in ("ramayana", "pairs")
+        return BUILDERS[name](
+            data_dir=path and str(path.resolve()),
+            ramayana_dir=str(self.folder.resolve() / "ramayana") if self.folder and filters_ramayana else None,
+            held_out=tuple(sorted(str(file.resolve()) for file in self.held_out)),
+        )
+
+    def load(self, name: str) -> datasets.DatasetDict:
+        """Builds the corpus if need be, and says once what was dropped."""
+        if name not in self._loaded:
+            builder = self.builder(name)
+            self._loaded[name] = builder.load()
+            if name == "pairs":
+                for line, reason in list(builder.dropped().items())[:_LINES_SHOWN]:
+                    print(f"{self.pairs}, {line}: {reason}", file=sys.stderr)
+            print(builder.report(), file=sys.stderr)
+        return self._loaded[name]

@@ -1,0 +1,1 @@
+"""The default model: a splitter over letters, and an orderer over words."""

@@ -1,0 +1,62 @@
+"""What makes a saved model a complete Hub repository: its tokenizer, its card and a way to load it."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from transformers import PreTrainedModel
+
+from hf_kavya.hub import upload
+
+LOADER = "load_hf_kavya"
+_LOADER_SOURCE = '''"""For trust_remote_code=True. The model's code is in the hf-kavya package."""
+
+from hf_kavya.modeling import {names}
+from hf_kavya.pipeline import AnvayaPipeline
+
+__all__ = {exported}
+'''
+
+
+class InstalledCode:
+    """For classes that a repository imports from this package, and does not carry a copy of."""
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """transformers calls this on remote code so that saving copies its source, which is not wanted here."""
+
+
+class PublishableModel(InstalledCode, PreTrainedModel):
+    tokenizer_class: Any
+
+    def model_card(self, repo_id: str) -> str:
+        raise NotImplementedError
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        if kwargs.pop("push_to_hub", False):
+            self.push_to_hub(
+                kwargs.get("repo_id", Path(save_directory).name),
+                private=kwargs.get("private"),
+                token=kwargs.get("token"),
+            )
+        self.save_repository(Path(save_directory), Path(save_directory).name, *args, **kwargs)
+
+    def save_repository(self, folder: Path, repo_id: str, *args: Any, **kwargs: Any) -> None:
+        """`save_pretrained`, with the name that the card's examples load."""
+        classes = {"AutoConfig": type(self.config).__name__, "AutoModel": type(self).__name__}
+        self.config.auto_map = {auto: f"{LOADER}.{name}" for auto, name in classes.items()}
+        # Under a name of its own: as "anvaya" it would demand trust_remote_code even after `import hf_kavya`.
+        self.config.custom_pipelines = {"kavya-anvaya": {"impl": f"{LOADER}.AnvayaPipeline", "pt": ["AutoModel"]}}
+        super().save_pretrained(folder, *args, **kwargs)
+        self.tokenizer_class().save_pretrained(folder)
+        names = sorted(classes.values())
+        exported = str(sorted([*names, "AnvayaPipeline"])).replace("'", '"')
+        (folder / f"{LOADER}.py").write_text(_LOADER_SOURCE.format(names=", ".join(names), exported=exported))
+        (folder / "README.md").write_text(self.model_card(repo_id), encoding="utf-8")
+
+    def push_to_hub(self, repo_id: str, *, private: bool | None = True, token: str | None = None, **commit: Any) -> str:  # type: ignore[override]
+        """Publish the model with its tokenizer and card, privately unless `private=False`."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.save_repository(Path(folder), repo_id)
+            return upload(Path(folder), repo_id, "model", private is not False, token, **commit)

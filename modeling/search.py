@@ -1,0 +1,46 @@
+"""Beam search over the orders of a set of items."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+
+class Stepper(Protocol):
+    """A decoder part of the way through a search."""
+
+    def step(self, previous: Tensor, unused: Tensor) -> Tensor:
+        """Log-probabilities of the next item: [batch, beams] and [batch, beams, items] -> the latter's shape."""
+
+    def reorder(self, parents: Tensor) -> None:
+        """Beam k now continues beam `parents[batch, k]`."""
+
+
+@dataclass
+class Beams:
+    """Best first. A row with too few orders to fill its beams scores the rest -inf."""
+
+    orders: Tensor  # [batch, beams, steps], padded with 0
+    scores: Tensor  # [batch, beams]
+
+
+def beam_search(stepper: Stepper, items: Tensor, beams: int) -> Beams:
+    """Each order uses every item of its row once. `items` is a [batch, items] mask; item 0 is the start."""
+    batch, size = items.shape
+    rows = torch.arange(batch, device=items.device)[:, None]
+    unused = items[:, None, :].clone()
+    unused[..., 0] = False
+    orders = torch.zeros(batch, 1, 1, dtype=torch.long, device=items.device)
+    scores = torch.zeros(batch, 1, device=items.device)
+    for _ in range(int(unused.sum(-1).max())):
+        log_probabilities = stepper.step(orders[..., -1], unused).masked_fill(~unused, -torch.inf)
+        # A finished order waits for the longer ones, at no cost.
+        log_probabilities[..., 0].masked_fill_(~unused.any(-1), 0.0)
+        totals = (scores[..., None] + log_probabilities).flatten(1)
+        scores, best = totals.topk(min(beams, totals.size(1)))
+        parents, chosen = best // size, (best % size)[..., None]
+        orders = torch.cat([orders[rows, parents], chosen], -1)
+        unused = unused[rows, parents].scatter(2, chosen, False)
+        stepper.reorder(parents)
+    return Beams(orders[..., 1:], scores)
