@@ -1,0 +1,1 @@
+"""Analyses as HTML: the study sheet, and the cards that the reader shows."""
