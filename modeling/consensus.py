@@ -8,8 +8,9 @@ from torch.nn import functional
 
 from hf_kavya.modeling.search import Beams
 
-_TEMPERATURE = 1.5
-_PAIR_WEIGHT = 1.0
+# Chosen on validation data.
+_TEMPERATURE = 2.0
+_PAIR_WEIGHT = 3.0
 
 
 @dataclass

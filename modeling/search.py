@@ -1,5 +1,6 @@
 """Beam search over the orders of a set of items."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -44,3 +45,17 @@ def beam_search(stepper: Stepper, items: Tensor, beams: int) -> Beams:
         unused = unused[rows, parents].scatter(2, chosen, False)
         stepper.reorder(parents)
     return Beams(orders[..., 1:], scores)
+
+
+class Ensemble:
+    """Several decoders as one, by the mean of their log-probabilities."""
+
+    def __init__(self, members: Sequence[Stepper]) -> None:
+        self._members = members
+
+    def step(self, previous: Tensor, unused: Tensor) -> Tensor:
+        return torch.stack([member.step(previous, unused) for member in self._members]).mean(0).log_softmax(-1)
+
+    def reorder(self, parents: Tensor) -> None:
+        for member in self._members:
+            member.reorder(parents)

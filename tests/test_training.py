@@ -8,7 +8,7 @@ import pytest
 import torch
 import yaml
 from conftest import ROOT
-from samples import ANVAYAS, write_corpora, write_pairs
+from samples import ANVAYAS, TAPAS, write_corpora, write_pairs
 
 import hf_kavya
 from hf_kavya import KavyaError
@@ -17,6 +17,7 @@ from hf_kavya.text.alphabet import letters_of, pausal
 from hf_kavya.text.sandhi import PLAIN, restore
 from hf_kavya.training import loop
 from hf_kavya.training.corpora import Corpora
+from hf_kavya.training.denoise_task import shuffled
 from hf_kavya.training.recipe import Recipe, find_recipe, read_recipe
 from hf_kavya.training.run import train
 from hf_kavya.training.split_task import printed
@@ -117,6 +118,33 @@ def test_two_processes_under_accelerate_match_one(corpora, recipe, tmp_path):
     start = weights(train(recipe(learning_rate=1e-12, embedding_learning_rate=0, steps=1), corpora, tmp_path / "none"))
     # Muon works in bf16, so the two agree closely but not to the bit.
     assert (one - two).norm() < 0.15 * (one - start).norm()
+
+
+def test_a_shuffled_sentence_is_restored_by_its_order():
+    sentence = {"words": list("abcdefghij")}
+    pair = shuffled(sentence, random.Random(0))
+    assert pair["words"] != sentence["words"]
+    assert [pair["words"][index] for index in pair["order"]] == sentence["words"]
+
+
+@pytest.mark.parametrize("given", [True, False])
+def test_prose_is_optional(corpora, recipe, tmp_path, given):
+    prose = tmp_path / "prose.txt"
+    prose.write_text(ANVAYAS[TAPAS], encoding="utf-8")
+    feeds = [{"task": "order", "corpus": "ramayana"}, {"task": "denoise", "corpus": "prose", "style": "prose"}]
+    model = train(recipe(feeds=feeds), Corpora(corpora.folder, prose=prose if given else None), tmp_path / "run")
+    assert ("prose" in load_model(model).config.corpora) == given
+
+
+def test_a_student_learns_its_teachers_order_for_a_verse_with_no_anvaya(corpora, recipe, tmp_path):
+    settings = recipe(steps=40, dropout=0, word_dropout=0)
+    splitter = {"name": "split", "trains": "splitter", "feeds": [{"task": "split", "corpus": "dcs"}]}
+    student = {"name": "student", "seed": 2, "feeds": [{"task": "distil", "corpus": "sahitya", "teachers": ["order"]}]}
+    teacher = settings.stages[0].model_dump() | {"after": ["split"]}
+    stages = [teacher | splitter | {"after": []}, teacher, teacher | student]
+    train(Recipe(config=settings.config | {"beams": 3}, stages=stages), corpora, tmp_path)
+    taught, learnt = (hf_kavya.load(tmp_path / name / "model")(TAPAS) for name in ("order", "student"))
+    assert learnt.order == taught.order != sorted(taught.order)
 
 
 def test_a_mistyped_recipe_key_is_named(recipe, tmp_path):

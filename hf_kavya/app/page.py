@@ -46,7 +46,7 @@ _PAGE_STYLE = """
 .gradio-container { width: 100%; max-width: 60rem !important; margin: auto; }
 #verse textarea { font-size: 1.15rem; line-height: 1.7; }
 #cards .html-container { padding: 0; }
-@media (max-width: 600px) { .main.fillable { padding: 0.6rem !important; } }
+@media (max-width: 600px) { .gradio-container .app, .gradio-container .main { padding: 0.6rem !important; } }
 """
 
 Shown = tuple[str, str, gr.Row, gr.Row]

@@ -13,4 +13,5 @@ HeldOut = Annotated[
     list[Path] | None, Option("--held-out", help="A file of verses to keep out of training. May be repeated.")
 ]
 Pairs = Annotated[Path | None, Option("--pairs", help="Your own pairs: CSV, TSV or JSONL with verse and anvaya.")]
+Prose = Annotated[Path | None, Option("--prose", help="Plain prose: a text file, or a folder of them.")]
 Public = Annotated[bool, Option("--public", help="Publish for everyone. Repositories are private otherwise.")]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hf_kavya.cli.options import Data, HeldOut, Model, Pairs, Public
+from hf_kavya.cli.options import Data, HeldOut, Model, Pairs, Prose, Public
 from hf_kavya.errors import KavyaError
 from hf_kavya.files import new_folder
 
@@ -30,7 +30,7 @@ def push(
     data: Data = None,
     held_out: HeldOut = None,
     pairs: Pairs = None,
-    prose: Annotated[Path | None, Option("--prose", help="Your own prose: a text file or a folder of them.")] = None,
+    prose: Prose = None,
     unlicensed: Annotated[
         bool, Option("--allow-unlicensed", help="Publish a data set whose source states no licence.")
     ] = False,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from hf_kavya.cli.options import Data, HeldOut, Pairs, Public
+from hf_kavya.cli.options import Data, HeldOut, Pairs, Prose, Public
 from hf_kavya.errors import KavyaError
 
 
@@ -14,6 +14,7 @@ def train(
         str | None, Argument(help="A recipe file, or a bundled recipe's name.", show_default="fine-tune")
     ] = None,
     pairs: Pairs = None,
+    prose: Prose = None,
     data: Data = None,
     held_out: HeldOut = None,
     output: Annotated[
@@ -40,7 +41,7 @@ def train(
     from hf_kavya.training import run
     from hf_kavya.training.corpora import Corpora
 
-    folder = run.train(settings, Corpora(data, held_out or [], pairs), output or Path("runs", path.stem), stage)
+    folder = run.train(settings, Corpora(data, held_out or [], pairs, prose), output or Path("runs", path.stem), stage)
     if PartialState().is_main_process:
         print(folder)
         if push:

@@ -22,8 +22,8 @@ CHECKPOINT_VERSION = 1
 class Loop:
     """Trains one part of a model for one stage, from the checkpoint in `folder` if there is one."""
 
-    def __init__(self, accelerator: Accelerator, model: nn.Module, stage: Stage, seed: int, folder: Path) -> None:
-        self._accelerator, self._stage, self._seed, self._folder = accelerator, stage, seed, folder
+    def __init__(self, accelerator: Accelerator, model: nn.Module, stage: Stage, folder: Path) -> None:
+        self._accelerator, self._stage, self._folder = accelerator, stage, folder
         self._model = model.to(accelerator.device).requires_grad_(False)
         self._part = model.get_submodule(stage.trains).requires_grad_(True)
         self._optimizers = make_optimizers(self._part, stage)
@@ -41,7 +41,7 @@ class Loop:
         losses: list[float] = []
         for step in tqdm(steps, stage.name, stage.steps, initial=first_step, disable=hidden):
             share = next(batches)
-            torch.manual_seed(hash((self._seed, step, accelerator.process_index)))
+            torch.manual_seed(hash((stage.seed, step, accelerator.process_index)))
             set_learning_rates(optimizers, step, stage.steps)
             model.train()
             batch = {name: _to(value, accelerator.device) for name, value in share.batch.items()}

@@ -9,6 +9,13 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, V
 from hf_kavya.errors import KavyaError
 
 _BUNDLED = Path(__file__).parents[1] / "recipes"
+_TASKS_OF = {
+    "dcs": ("split", "grammar", "syntax"),
+    "ramayana": ("order", "resplit"),
+    "sahitya": ("order", "resplit", "distil"),
+    "pairs": ("order", "resplit"),
+    "prose": ("denoise",),
+}
 
 
 class _Strict(BaseModel):
@@ -18,11 +25,21 @@ class _Strict(BaseModel):
 class Feed(_Strict):
     """One source of batches."""
 
-    task: Literal["split", "grammar", "syntax", "order", "resplit", "synthetic"]
-    corpus: Literal["dcs", "ramayana", "sahitya", "pairs"]
+    task: Literal["split", "grammar", "syntax", "order", "resplit", "denoise", "distil"]
+    corpus: Literal["dcs", "ramayana", "sahitya", "pairs", "prose"]
     # How often it is drawn, relative to the stage's other feeds.
     share: PositiveFloat = 1.0
     style: str = "edition"
+    # For distil: the earlier stages whose models order the verses.
+    teachers: list[str] = []
+
+    @model_validator(mode="after")
+    def _check_labels(self) -> Self:
+        if self.task not in _TASKS_OF[self.corpus]:
+            raise ValueError(f"the {self.corpus} corpus serves the tasks {', '.join(_TASKS_OF[self.corpus])}")
+        if bool(self.teachers) != (self.task == "distil"):
+            raise ValueError("the distil task needs teachers, and no other task takes them")
+        return self
 
 
 class Stage(_Strict):
@@ -40,12 +57,12 @@ class Stage(_Strict):
     weight_decay: float = 0.05
     dropout: float = 0.1
     word_dropout: float = 0.1
+    seed: int = 1
     validate_every: PositiveInt = 500
     save_every: PositiveInt = 200
 
 
 class Recipe(_Strict):
-    seed: int = 1
     # A model to start from. Without one, `config` sets the sizes of a new model.
     base_model: str | None = None
     config: dict[str, Any] = {}
@@ -55,7 +72,8 @@ class Recipe(_Strict):
     def _check_order(self) -> Self:
         earlier: set[str] = set()
         for stage in self.stages:
-            if stage.name in earlier or not earlier.issuperset(stage.after):
+            needed = stage.after + [teacher for feed in stage.feeds for teacher in feed.teachers]
+            if stage.name in earlier or not earlier.issuperset(needed):
                 raise ValueError(f"stage {stage.name} needs a name of its own, and may only follow earlier stages")
             if any((feed.task == "split") != (stage.trains == "splitter") for feed in stage.feeds):
                 raise ValueError(f"stage {stage.name} has a feed that does not train the {stage.trains}")

@@ -25,6 +25,8 @@ MODEL_FOLDER = "model"
 def train(recipe: Recipe, corpora: Corpora, output: Path, only_stage: str | None = None) -> Path:
     """Run every unfinished stage, or just one, and return the folder of the last one's model."""
     stages = [recipe.stage(only_stage)] if only_stage else recipe.stages
+    if corpora.prose is None:
+        stages = list(map(_without_prose, stages))
     unused = DistributedDataParallelKwargs(find_unused_parameters=True)
     accelerator = Accelerator(mixed_precision="bf16" if _has_fast_bf16() else "no", kwargs_handlers=[unused])
     for stage in stages:
@@ -36,10 +38,13 @@ def train(recipe: Recipe, corpora: Corpora, output: Path, only_stage: str | None
             continue
         model = _starting_model(recipe, stage, output)
         with accelerator.main_process_first():
-            tasks = [make_task(feed, "train", corpora, model) for feed in stage.feeds]
-            validation = make_task(stage.feeds[0], "validation", corpora, model)
-        mixture = Mixture(tasks, [feed.share for feed in stage.feeds], stage.batch_size, recipe.seed)
-        scores = Loop(accelerator, model, stage, recipe.seed, folder).run(mixture, validation)
+            tasks = [
+                make_task(feed, "train", corpora, model, [_finished(output, name) for name in feed.teachers])
+                for feed in stage.feeds
+            ]
+            validation = make_task(stage.feeds[0], "validation", corpora, model, [])
+        mixture = Mixture(tasks, [feed.share for feed in stage.feeds], stage.batch_size, stage.seed)
+        scores = Loop(accelerator, model, stage, folder).run(mixture, validation)
         if accelerator.is_main_process:
             first = stage.feeds[0]
             result = {"task": first.task, "dataset": f"{first.corpus} (validation)", "scores": scores}
@@ -51,9 +56,17 @@ def train(recipe: Recipe, corpora: Corpora, output: Path, only_stage: str | None
     return output / stages[-1].name / MODEL_FOLDER
 
 
+def _without_prose(stage: Stage) -> Stage:
+    """Prose is an optional extra, except as a stage's first feed."""
+    first, *others = stage.feeds
+    return stage.model_copy(update={"feeds": [first, *(feed for feed in others if feed.corpus != "prose")]})
+
+
 def _claim(folder: Path, recipe: Recipe, stage: Stage, corpora: Corpora) -> None:
     """Record what a folder's run is, so that another is never resumed from it or mistaken for it."""
-    settings = recipe.model_dump(exclude={"stages"}) | stage.model_dump(exclude={"validate_every", "save_every"})
+    # Without defaults, so that a setting added in a later release does not disown an earlier run.
+    settings = recipe.model_dump(exclude={"stages"}, exclude_defaults=True)
+    settings |= stage.model_dump(exclude={"validate_every", "save_every"}, exclude_defaults=True)
     if any(feed.corpus == "pairs" for feed in stage.feeds) and corpora.pairs:
         settings["pairs"] = hashlib.sha256(corpora.pairs.read_bytes()).hexdigest()
     record = folder / "settings.json"
@@ -66,7 +79,7 @@ def _claim(folder: Path, recipe: Recipe, stage: Stage, corpora: Corpora) -> None
 
 
 def _starting_model(recipe: Recipe, stage: Stage, output: Path) -> KavyaGuruModel:
-    torch.manual_seed(recipe.seed)
+    torch.manual_seed(stage.seed)
     base = load_model(recipe.base_model) if recipe.base_model else None
     settings: dict[str, Any] = (base.config.to_dict() if base else {}) | recipe.config
     settings |= {"dropout": stage.dropout, "word_dropout": stage.word_dropout}
@@ -75,14 +88,18 @@ def _starting_model(recipe: Recipe, stage: Stage, output: Path) -> KavyaGuruMode
         model.load_state_dict(base.state_dict())
     corpora = {*model.config.corpora, *(feed.corpus for feed in stage.feeds)}
     for name in stage.after:
-        folder, part = output / name / MODEL_FOLDER, recipe.stage(name).trains
-        if not folder.exists():
-            raise KavyaError(f"stage {stage.name} needs stage {name}, which has not finished in {output}")
-        earlier = load_model(folder)
+        earlier, part = _finished(output, name), recipe.stage(name).trains
         model.get_submodule(part).load_state_dict(earlier.get_submodule(part).state_dict())
         corpora.update(earlier.config.corpora)
     model.config.corpora = sorted(corpora)
     return model
+
+
+def _finished(output: Path, stage_name: str) -> KavyaGuruModel:
+    folder = output / stage_name / MODEL_FOLDER
+    if not folder.exists():
+        raise KavyaError(f"stage {stage_name} must be run first; {output} does not hold its model")
+    return load_model(folder)
 
 
 def _has_fast_bf16() -> bool:

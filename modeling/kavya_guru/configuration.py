@@ -21,7 +21,7 @@ class KavyaGuruConfig(InstalledCode, PreTrainedConfig):
     rules: list[str] = field(default_factory=lambda: [",".join(rule) for rule in RULES])
     features: dict[str, list[str]] = field(default_factory=lambda: dict(FEATURES))
     # Editors order words differently. The orderer learns each way, and answers in the first.
-    styles: list[str] = field(default_factory=lambda: ["edition", "model-made", "synthetic"])
+    styles: list[str] = field(default_factory=lambda: ["edition", "model-made", "prose"])
 
     # The bucket counts are prime, which the hash needs.
     ngram_buckets: int = 98_299
@@ -41,7 +41,7 @@ class KavyaGuruConfig(InstalledCode, PreTrainedConfig):
     dropout: float = 0.1
     # The share of words that training shows by their endings alone, as if they were new.
     word_dropout: float = 0.1
-    beams: int = 8
+    beams: int = 6
     # Fitted on validation data, so that confidence matches the share of word pairs that are right.
     confidence_temperature: float = 1.0
 
