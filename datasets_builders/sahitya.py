@@ -18,8 +18,6 @@ from hf_kavya.text.scripts import Scheme
 from hf_kavya.text.transcript import to_marked
 
 VALIDATION_EVERY = 50
-# One whole work, on which adapting to new material can be measured.
-TEST_WORK = "natyashastram"
 
 _HELD_OUT_WORKS = re.compile(r".*(gita|raghuva).*|mahabharatam 6\.(2[3-9]|3\d|40)|shishupalavadham (\d|10)")
 _ENGLISH = re.compile("[A-Za-z]{3}")
@@ -29,12 +27,12 @@ _VOCATIVE_MARKER = re.compile(r"(?<!\S)हे(?!\S)")
 class Sahitya(PairBuilder):
     """Epic and classical verse from sanskritsahitya.org. By that site's account a model made its anvayas.
 
-    The `test` split is the Nāṭyaśāstra, and `unordered` holds the verses that have no anvaya.
+    The `unordered` split holds the verses that have none.
     """
 
     VERSION = datasets.Version("1.0.0")
     HOMEPAGE = sahitya_files.HOMEPAGE
-    SPLITS = ("train", "validation", "test", "unordered")
+    SPLITS = ("train", "validation", "unordered")
 
     def _rows(self, downloads: datasets.DownloadManager) -> Iterator[tuple[str, Row]]:
         held_out = HeldOut(chain(held_out_verses(self.config.ramayana_dir, downloads), self._given_held_out()))
@@ -52,8 +50,7 @@ class Sahitya(PairBuilder):
                 elif not anvaya or _ENGLISH.search(anvaya):
                     yield "unordered", {column: [] for column in self.FEATURES} | {"id": entry_id, "verse": verse}
                 elif row := self._pair(entry_id, verse, _VOCATIVE_MARKER.sub("", anvaya), Scheme.Devanagari, 2):
-                    split = "train" if zlib.crc32(entry_id.encode()) % VALIDATION_EVERY else "validation"
-                    yield "test" if work == TEST_WORK else split, row
+                    yield "train" if zlib.crc32(entry_id.encode()) % VALIDATION_EVERY else "validation", row
 
     def _verse(self, entry_id: str, text: str) -> str:
         try:
