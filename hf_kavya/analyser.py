@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import TypedDict, Unpack, overload
 
 from hf_kavya.batching import in_batches
@@ -10,6 +10,7 @@ from hf_kavya.drafts import Draft, presplit_drafts, split_drafts
 from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
 from hf_kavya.ordering import Ordered, WordOrderer
+from hf_kavya.passages import joined, passages
 from hf_kavya.results import Alternative, Analysis, Word
 from hf_kavya.splitting import SandhiSplitter
 from hf_kavya.text.alphabet import mark_words
@@ -92,8 +93,13 @@ class Analyser:
     def _order(self, verses: list[list[Draft]], top: int) -> list[Ordered]:
         if not top:
             return [Ordered([], [{} for _ in words]) for words in verses]
-        marked = [mark_words([word.form for word in words], [word.ends_line for word in words]) for words in verses]
-        return in_batches(partial(self._orderer, top=top), marked, _word_pairs, _WORD_PAIRS_A_BATCH // top)
+        parts = [[words[part] for part in passages([word.ends_line for word in words])] for words in verses]
+        marked = [
+            mark_words([word.form for word in words], [word.ends_line for word in words])
+            for words in chain.from_iterable(parts)
+        ]
+        ordered = iter(in_batches(partial(self._orderer, top=top), marked, _word_pairs, _WORD_PAIRS_A_BATCH // top))
+        return [joined(list(islice(ordered, len(part)))) for part in parts]
 
     def _split(self, verses: list[Verse], to: Scheme | None) -> list[list[Draft]]:
         transcripts = [transcribe(verse.text, verse.script) for verse in verses]

@@ -100,6 +100,16 @@ def test_top_gives_different_orders_and_keeps_the_best(analyser):
     assert len(analyser("रामः गच्छति", top=10).alternatives) == 1
 
 
+def test_many_verses_on_one_line_keep_their_places(analyser):
+    verses = list(ANVAYAS) * 2
+    found = analyser(" ".join(verses), top=3)
+    for order in (found, *found.alternatives):
+        assert sorted(order.order) == list(range(len(found.words)))
+        assert max(abs(place - index) for place, index in enumerate(order.order)) < 36
+    assert len(found.alternatives) == 2
+    assert len(analyser("रामः " * 200, presplit=True).anvaya) == 200
+
+
 def test_a_bad_verse_raises_alone_and_keeps_its_place_in_a_list(analyser):
     with pytest.raises(KavyaError, match="250 words"):
         analyser("च " * 251)

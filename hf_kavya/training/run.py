@@ -38,10 +38,8 @@ def train(recipe: Recipe, corpora: Corpora, output: Path, only_stage: str | None
             continue
         model = _starting_model(recipe, stage, output)
         with accelerator.main_process_first():
-            tasks = [
-                make_task(feed, "train", corpora, model, [_finished(output, name) for name in feed.teachers])
-                for feed in stage.feeds
-            ]
+            teachers = [[_finished(output, name) for name in feed.teachers] for feed in stage.feeds]
+            tasks = [make_task(feed, "train", corpora, model, teachers[at]) for at, feed in enumerate(stage.feeds)]
             validation = make_task(stage.feeds[0], "validation", corpora, model, [])
         mixture = Mixture(tasks, [feed.share for feed in stage.feeds], stage.batch_size, stage.seed)
         scores = Loop(accelerator, model, stage, folder).run(mixture, validation)

@@ -43,7 +43,7 @@ class KavyaGuruConfig(InstalledCode, PreTrainedConfig):
     word_dropout: float = 0.1
     beams: int = 6
     # Fitted on validation data, so that confidence matches the share of word pairs that are right.
-    confidence_temperature: float = 1.0
+    confidence_temperature: float = 2.0
 
     # For the card: the corpora that it learnt from, and its scores (task, dataset, scores, baseline).
     corpora: list[str] = field(default_factory=list)
