@@ -17,6 +17,7 @@ import typer
 from transformers import T5Config, T5ForConditionalGeneration, pipeline
 
 import hf_kavya
+from hf_kavya.loading import BUNDLED_FOLDER
 
 _KAVYA = str(Path(sys.executable).with_name("kavya"))
 _SINGLE_VERSES = 100
@@ -41,12 +42,13 @@ def run_command(*command: str) -> tuple[float, float]:
 
 def ours(path: Path) -> dict[str, float]:
     verses = path.read_text(encoding="utf-8").splitlines()
-    analyser, anvaya = hf_kavya.load(), pipeline("anvaya")  # type: ignore[call-overload]
+    analyser, anvaya = hf_kavya.load(), pipeline("anvaya", str(BUNDLED_FOLDER))  # type: ignore[call-overload]
     # A third each, so that no interface finds another's verses in a cache.
     first, second, third = verses[::3], verses[1::3], verses[2::3]
     singles = [seconds(lambda: analyser(verse)) for verse in third[:_SINGLE_VERSES]]  # noqa: B023
     start_up = min(run_command(_KAVYA, "anvaya", verses[0])[0] for _ in range(3))
     bulk, memory = run_command(_KAVYA, "anvaya", "--lines", "-i", str(path), "-o", os.devnull)
+    importing = min(run_command(sys.executable, "-c", "from transformers import PreTrainedModel")[0] for _ in range(3))
     return {
         "python, verses a second": len(first) / seconds(lambda: analyser(first)),
         "pipeline, verses a second": len(second) / seconds(lambda: anvaya(second)),
@@ -55,9 +57,7 @@ def ours(path: Path) -> dict[str, float]:
         "one verse, median milliseconds": 1000 * statistics.median(singles),
         "cold start, seconds": start_up,
         "kavya --help, seconds": run_command(_KAVYA, "--help")[0],
-        "importing transformers, seconds": run_command(
-            sys.executable, "-c", "from transformers import PreTrainedModel"
-        )[0],
+        "importing transformers, seconds": importing,
     }
 
 

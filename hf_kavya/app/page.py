@@ -46,8 +46,9 @@ _PAGE_STYLE = """
 .gradio-container { width: 100%; max-width: 60rem !important; margin: auto; }
 #verse textarea { font-size: 1.15rem; line-height: 1.7; }
 #cards .html-container { padding: 0; }
-@media (max-width: 600px) { .gradio-container .app, .gradio-container .main { padding: 0.6rem !important; } }
 """
+# In the head, because Gradio confines the rules above to the inside of its frame.
+_PHONE_STYLE = "<style>@media (max-width: 600px) { div.app { padding: 0.6rem !important; } }</style>"
 
 Shown = tuple[str, str, gr.Row, gr.Row]
 
@@ -62,6 +63,7 @@ def launch(analyser: Analyser, host: str | None = None, port: int | None = None,
         prevent_thread_lock=not block,
         theme=gr.themes.Default(primary_hue="orange", neutral_hue="stone", **fonts),  # type: ignore[arg-type]
         css=STYLE + _PAGE_STYLE,
+        head=_PHONE_STYLE,
         max_file_size=_LARGEST_UPLOAD,
         footer_links=[],
         ssr_mode=False,

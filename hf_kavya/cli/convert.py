@@ -1,5 +1,6 @@
 """`kavya anvaya` and `kavya split`."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -47,6 +48,8 @@ def _command(name: str, description: str, padaccheda: bool) -> Callable[..., Non
         failed: list[int] = []
         with open_verses(text, input_file, output, script, to, lines) as verses, open_output(output) as file:
             analyses = hf_kavya.load(model).analyse(verses, to=to, presplit=presplit, top=orders)
+            # The collector would otherwise walk all of torch's objects again and again.
+            gc.freeze()
             write(reporting(analyses, failed), file, format_, View(padaccheda, compounds, "\t" if lines else "\n"))
         if failed:
             raise Exit(1)
