@@ -13,6 +13,7 @@ from hf_kavya.errors import KavyaError
 from hf_kavya.text.alphabet import canonical, letters_of
 from hf_kavya.text.detect import detect_script
 from hf_kavya.text.pair_files import read_records
+from hf_kavya.text.scripts import ROMAN_SCHEMES
 from hf_kavya.text.transcript import transcribe
 from hf_kavya.text.verses import one_verse_each
 
@@ -38,7 +39,7 @@ class Pairs(PairBuilder):
             marked = transcribe(verse.text, verse.script).marked
             anvaya = record["anvaya"].removeprefix(verse.speaker)
             try:
-                script = verse.script if anvaya.isascii() and verse.text[:-2].isascii() else detect_script([anvaya])
+                script = verse.script if anvaya.isascii() and verse.script in ROMAN_SCHEMES else detect_script([anvaya])
             except KavyaError as error:
                 self._drop(line, str(error))
                 continue

@@ -32,7 +32,8 @@ def read_records(path: Path, *needed: str) -> Iterator[tuple[int, Record]]:
     first = next(filter(None, map(str.strip, lines)), "")
     if not first:
         raise KavyaError(f"{path} is empty")
-    for number, record in _json_records(lines) if first.startswith("{") else _table_records(lines, path, needed):
+    is_json = first.startswith("{") or path.suffix.lower() in (".json", ".jsonl")
+    for number, record in _json_records(lines) if is_json else _table_records(lines, path, needed):
         missing = [name for name in needed if not record.get(name, "").strip()]
         yield number, {"error": record.get("error") or f"no {missing[0]}"} if missing else record
 
@@ -48,7 +49,7 @@ def _json_records(lines: list[str]) -> Iterator[tuple[int, Record]]:
             try:
                 yield number, {_column(name): _text(value) for name, value in json.loads(line).items()}
             except (ValueError, AttributeError):
-                yield number, {"error": "not a JSON object"}
+                yield number, {"error": "not one JSON object on a line of its own"}
 
 
 def _text(value: object) -> str:
