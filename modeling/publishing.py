@@ -1,6 +1,7 @@
 """What makes a saved model a complete Hub repository: its tokenizer, its card and a way to load it."""
 
 import os
+import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,10 @@ class PublishableModel(InstalledCode, PreTrainedModel):
         names = sorted(classes.values())
         exported = str(sorted([*names, "AnvayaPipeline"])).replace("'", '"')
         (folder / f"{LOADER}.py").write_text(_LOADER_SOURCE.format(names=", ".join(names), exported=exported))
-        (folder / "README.md").write_text(self.model_card(repo_id), encoding="utf-8")
+        (folder / "README.md").write_text(self.model_card(repo_id) + "\n", encoding="utf-8")
+        # safetensors writes its files for their owner alone.
+        for weights in folder.glob("*.safetensors"):
+            shutil.copymode(folder / "config.json", weights)
 
     def push_to_hub(self, repo_id: str, *, private: bool | None = True, token: str | None = None, **commit: Any) -> str:  # type: ignore[override]
         """Publish the model with its tokenizer and card, privately unless `private=False`."""

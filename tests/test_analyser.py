@@ -80,6 +80,7 @@ def test_words_have_their_grammar_and_members(analyser):
         ("na hi suptasya siṁhasya praviśanti mukhe mṛgāḥ", "siṁhasya"),
         ("raamo vanaM gachchhati siitayaa saha", "siitayaa"),
         ("കർമണ്യേവാധികാരസ്തേ മാ ഫലേഷു കദാചന", "കർമണി"),
+        ("ऽपि रामो वनं गतः", "अपि"),
         ("ततस्स रामो वनं गतः", "ततः"),
     ],
 )

@@ -103,6 +103,12 @@ def test_a_users_text_stays_text(page):
     expect(page.get_by_text("<b>this is not</b> a verse' does not read")).to_be_visible()
 
 
+def test_long_input_shows_its_progress(page):
+    read(page, f"{GITA}\n" * 900)
+    expect(page.get_by_text("Reading", exact=False)).to_be_visible(timeout=20_000)
+    expect(page.locator("#summary")).to_contain_text("Read 900 verses", timeout=60_000)
+
+
 def test_too_much_text_is_refused_with_the_limit(page):
     read(page, f"{GITA}\n" * 1300)
     expect(page.get_by_text("100,000 at most")).to_be_visible()

@@ -46,7 +46,7 @@ def test_the_loss_of_an_indifferent_decoder_is_as_worked_by_hand(untrained):
 
 
 def test_consensus_prefers_the_order_that_the_others_resemble():
-    orders = torch.tensor([[[4, 3, 2, 1], [1, 2, 3, 4], [1, 2, 4, 3], [2, 1, 3, 4]]])
+    orders = torch.tensor([[[3, 1, 4, 2], [1, 2, 3, 4], [1, 2, 4, 3], [2, 1, 3, 4]]])
     ranking = rank_by_consensus(Beams(orders, torch.tensor([[-1.0, -1.1, -1.2, -1.2]])), torch.full((1, 5, 5), 0.5))
     assert ranking.orders[0, 0].tolist() == [1, 2, 3, 4]
     assert ranking.pairs_right[0, 0] == 0.5

@@ -51,7 +51,7 @@ class Transcript:
         """Letters `first` to `stop` between two restored edges, spelt as the writer spelt them."""
         head, tail = first, stop
         if script == self.script:
-            while head < stop and self._inside_unit(head):
+            while head < stop and (self._inside_unit(head) or self.text[self.starts[head]] in "ऽ'"):
                 head += 1
             while tail > head and (self._inside_unit(tail) or self._takes_vowel(tail, stop, final)):
                 tail -= 1
