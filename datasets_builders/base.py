@@ -3,14 +3,15 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
 import datasets
 
-from hf_kavya.datasets_builders.held_out import read_held_out
+from hf_kavya.datasets_builders.held_out import HeldOut, read_held_out
 from hf_kavya.errors import KavyaError
 
 Row = dict[str, Any]
@@ -73,9 +74,9 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
     def _drop(self, entry_id: str, reason: str) -> None:
         self._dropped[entry_id] = reason
 
-    def _given_held_out(self) -> Iterator[str]:
-        for path in self.config.held_out:
-            yield from read_held_out(path)
+    def _held_out(self, verses: Iterable[str] = ()) -> HeldOut:
+        """These verses, and those of the config's `held_out` files."""
+        return HeldOut(chain(verses, *map(read_held_out, self.config.held_out)))
 
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 
 import datasets
@@ -61,7 +61,7 @@ class Dcs(CorpusBuilder):
     def _rows(self, downloads: datasets.DownloadManager) -> Iterator[tuple[str, Row]]:
         folder = self.config.data_dir
         root = Path(folder) if folder else github_folder(downloads, self.HOMEPAGE, COMMIT)
-        held_out = HeldOut(chain(held_out_verses(self.config.ramayana_dir, downloads), self._given_held_out()))
+        held_out = self._held_out(held_out_verses(self.config.ramayana_dir, downloads))
         chapters = []
         for path in sorted(root.rglob("*.conllu")):
             if _GITA.search(path.name):

@@ -7,7 +7,6 @@ from pathlib import Path
 import datasets
 
 from hf_kavya.datasets_builders.base import Row
-from hf_kavya.datasets_builders.held_out import HeldOut
 from hf_kavya.datasets_builders.pairs_base import PairBuilder
 from hf_kavya.errors import KavyaError
 from hf_kavya.text.alphabet import canonical, letters_of
@@ -29,7 +28,7 @@ class Pairs(PairBuilder):
         if self.config.data_dir is None:
             raise KavyaError("give the file of pairs as data_dir")
         records = list(read_records(Path(self.config.data_dir), "verse", "anvaya"))
-        held_out = HeldOut(self._given_held_out())
+        held_out = self._held_out()
         for number, record in records:
             line = f"line {number}"
             (verse,) = one_verse_each([record.get("verse", "")])

@@ -1,13 +1,11 @@
 """Plain Sanskrit prose."""
 
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import datasets
 
 from hf_kavya.datasets_builders.base import TEXT, CorpusBuilder, Row
-from hf_kavya.datasets_builders.held_out import HeldOut
 from hf_kavya.datasets_builders.ramayana_files import held_out_verses
 from hf_kavya.errors import KavyaError
 from hf_kavya.text.alphabet import BREAK, SPACE
@@ -29,7 +27,7 @@ class Prose(CorpusBuilder):
         if self.config.data_dir is None:
             raise KavyaError("give the prose file or folder as data_dir")
         ramayana = held_out_verses(self.config.ramayana_dir, downloads) if self.config.ramayana_dir else ()
-        held_out, seen = HeldOut(chain(ramayana, self._given_held_out())), set()
+        held_out, seen = self._held_out(ramayana), set()
         for line_id, line in self._lines(Path(self.config.data_dir)):
             if line.error:
                 self._drop(line_id, "not all Sanskrit, or over-long")

@@ -1,13 +1,11 @@
 """The Rāmāyaṇa's verses with the word order of their glosses."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import datasets
 
 from hf_kavya.datasets_builders import ramayana_files
 from hf_kavya.datasets_builders.base import Row
-from hf_kavya.datasets_builders.held_out import HeldOut
 from hf_kavya.datasets_builders.pairs_base import PairBuilder
 from hf_kavya.text.scripts import Scheme
 
@@ -21,7 +19,7 @@ class Ramayana(PairBuilder):
 
     def _rows(self, downloads: datasets.DownloadManager) -> Iterator[tuple[str, Row]]:
         entries = list(ramayana_files.read_entries(self.config.data_dir, downloads))
-        held_out = HeldOut(chain((entry.verse for entry in entries if entry.split != "train"), self._given_held_out()))
+        held_out = self._held_out(entry.verse for entry in entries if entry.split != "train")
         for entry in entries:
             if entry.split == "reserved":
                 self._drop(entry.id, "in a reserved chapter")

@@ -4,13 +4,11 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import chain
 
 import datasets
 
 from hf_kavya.datasets_builders import sahitya_files
 from hf_kavya.datasets_builders.base import Row
-from hf_kavya.datasets_builders.held_out import HeldOut
 from hf_kavya.datasets_builders.pairs_base import PairBuilder
 from hf_kavya.datasets_builders.ramayana_files import held_out_verses
 from hf_kavya.errors import KavyaError
@@ -35,7 +33,7 @@ class Sahitya(PairBuilder):
     SPLITS = ("train", "validation", "unordered")
 
     def _rows(self, downloads: datasets.DownloadManager) -> Iterator[tuple[str, Row]]:
-        held_out = HeldOut(chain(held_out_verses(self.config.ramayana_dir, downloads), self._given_held_out()))
+        held_out = self._held_out(held_out_verses(self.config.ramayana_dir, downloads))
         for name, path in sahitya_files.find_files(self.config.data_dir, downloads).items():
             work = sahitya_files.work_of(name)
             for entry in json.loads(path.read_text(encoding="utf-8"))["data"]:
