@@ -28,6 +28,8 @@ class CorpusConfig(datasets.BuilderConfig):
     held_out: tuple[str, ...] = ()
     # The Rāmāyaṇa, whose validation, test and reserved chapters are kept out of the other corpora.
     ramayana_dir: str | None = None
+    # Prose is a user's own file, so without `ramayana_dir` it fetches the Rāmāyaṇa only when asked to.
+    download_ramayana: bool = False
 
     def create_config_id(self, config_kwargs: dict[str, Any], custom_features: Any = None) -> str:
         # The stock id hashes paths alone, and would serve an edited file from the cache.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hf_kavya.text.alphabet import BREAK, canonical, letters_of
+from hf_kavya.text.lines import read_lines
 from hf_kavya.text.scripts import Scheme
 from hf_kavya.text.transcript import to_marked
 
@@ -40,7 +41,9 @@ class HeldOut:
 
 def read_held_out(path: str) -> Iterator[str]:
     """The Devanagari verses of a text file, a line each, or the `verse` or `text` fields of a JSONL file."""
-    for line in filter(str.strip, Path(path).read_text(encoding="utf-8-sig").splitlines()):
+    with Path(path).open("rb") as file:
+        lines = list(read_lines(file, path))
+    for line in filter(str.strip, lines):
         if path.endswith(".jsonl"):
             row = json.loads(line)
             line = row.get("verse") or row["text"]

@@ -26,7 +26,8 @@ class Prose(CorpusBuilder):
     def _rows(self, downloads: datasets.DownloadManager) -> Iterator[tuple[str, Row]]:
         if self.config.data_dir is None:
             raise KavyaError("give the prose file or folder as data_dir")
-        ramayana = held_out_verses(self.config.ramayana_dir, downloads) if self.config.ramayana_dir else ()
+        has_ramayana = self.config.ramayana_dir or self.config.download_ramayana
+        ramayana = held_out_verses(self.config.ramayana_dir, downloads) if has_ramayana else ()
         held_out, seen = self._held_out(ramayana), set()
         for line_id, line in self._lines(Path(self.config.data_dir)):
             if line.error:

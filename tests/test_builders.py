@@ -48,8 +48,9 @@ def test_sahitya_loses_held_out_works_and_other_editions_of_held_out_verses(corp
     }
 
 
-def test_a_given_file_is_held_out_too(corpora, tmp_path):
-    (tmp_path / "exam.txt").write_text(TAPAS, encoding="utf-8")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_given_file_is_held_out_too(corpora, tmp_path, encoding):
+    (tmp_path / "exam.txt").write_text(TAPAS, encoding=encoding)
     stricter = Corpora(corpora.folder, [tmp_path / "exam.txt"])
     assert "kavyam.1.3" in stricter.builder("sahitya").dropped()
     assert "1.1.1" in stricter.builder("ramayana").dropped()
@@ -80,6 +81,8 @@ def test_the_public_corpora_download_from_their_pinned_commits(corpora, tmp_path
     monkeypatch.setattr(datasets.DownloadManager, "download", fetch)
     monkeypatch.setattr(sahitya_files, "COMMITS", {"kavyam2": "abc"})
     assert [len(builder().load()["train"]) for builder in (Ramayana, Dcs, Sahitya)] == [2, 1, 1]
+    (tmp_path / "prose.txt").write_text(f"{TAPAS}\n{GITA}", encoding="utf-8")
+    assert set(Corpora(prose=tmp_path / "prose.txt").builder("prose").dropped()) == {"prose.2.1", "prose.2.2"}
     assert set(asked) == {
         f"https://github.com/naren-m/ramayanam/archive/{ramayana_files.COMMIT}.tar.gz",
         f"https://github.com/gasyoun/dcs-conllu/archive/{dcs.COMMIT}.tar.gz",

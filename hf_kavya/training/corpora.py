@@ -11,7 +11,6 @@ from hf_kavya.datasets_builders.base import CorpusBuilder
 from hf_kavya.errors import KavyaError
 
 _USERS_OWN = ("pairs", "prose")
-_LINES_SHOWN = 50
 
 
 @dataclass
@@ -34,6 +33,7 @@ class Corpora:
         return BUILDERS[name](
             data_dir=path and str(path.resolve()),
             ramayana_dir=str(self.folder.resolve() / "ramayana") if self.folder and filters_ramayana else None,
+            download_ramayana=self.folder is None,
             held_out=tuple(sorted(str(file.resolve()) for file in self.held_out)),
         )
 
@@ -43,7 +43,7 @@ class Corpora:
             builder = self.builder(name)
             self._loaded[name] = builder.load()
             if name == "pairs":
-                for line, reason in list(builder.dropped().items())[:_LINES_SHOWN]:
+                for line, reason in builder.dropped().items():
                     print(f"{self.pairs}, {line}: {reason}", file=sys.stderr)
             print(builder.report(), file=sys.stderr)
         return self._loaded[name]
