@@ -8,13 +8,15 @@ from typing import TypedDict, Unpack, overload
 from hf_kavya.batching import in_batches
 from hf_kavya.drafts import Draft, presplit_drafts, split_drafts
 from hf_kavya.errors import KavyaError
-from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
+from hf_kavya.linearising import Lineariser
+from hf_kavya.loading import VerseModel, bundled_model
+from hf_kavya.modeling import KavyaGuruModel
 from hf_kavya.ordering import Ordered, WordOrderer
 from hf_kavya.passages import joined, passages
 from hf_kavya.results import Alternative, Analysis, Word
 from hf_kavya.splitting import SandhiSplitter
 from hf_kavya.text.alphabet import mark_words
-from hf_kavya.text.limits import MOST_ORDERS, MOST_WORDS
+from hf_kavya.text.limits import MOST_ORDERS
 from hf_kavya.text.scripts import ROMAN_SCHEMES, Scheme, convert, script_named
 from hf_kavya.text.tidy import DANDA, DOUBLE_DANDA
 from hf_kavya.text.transcript import transcribe
@@ -41,9 +43,12 @@ class Analyser:
     ['रामः', 'वनम्', 'गच्छति']
     """
 
-    def __init__(self, model: KavyaGuruModel) -> None:
-        self.model, self.tokenizer = model.eval(), KavyaGuruTokenizer()
-        self._splitter, self._orderer = SandhiSplitter(model, self.tokenizer), WordOrderer(model, self.tokenizer)
+    def __init__(self, model: VerseModel) -> None:
+        self.model, self.tokenizer = model.eval(), model.tokenizer
+        # A lineariser only orders, so the bundled model splits and tags for it.
+        reader = model if isinstance(model, KavyaGuruModel) else bundled_model().to(model.device)
+        self._splitter, orderer = SandhiSplitter(reader, reader.tokenizer), WordOrderer(reader, reader.tokenizer)
+        self._orderer = orderer if isinstance(model, KavyaGuruModel) else Lineariser(model, orderer)
 
     @overload
     def __call__(self, verses: str, **options: Unpack[Options]) -> Analysis: ...  # type: ignore[overload-overlap]
@@ -79,13 +84,14 @@ class Analyser:
         readable = [verse for verse in verses if verse.text and not verse.error]
         found = [presplit_drafts(verse, to) for verse in readable] if presplit else self._split(readable, to)
         drafts = dict(zip(readable, found, strict=True))
-        within_limit = [verse for verse, words in drafts.items() if len(words) <= MOST_WORDS]
+        refusals = {verse: self._orderer.refusal([word.form for word in words]) for verse, words in drafts.items()}
+        within_limit = [verse for verse, refusal in refusals.items() if not refusal]
         ordered = dict(zip(within_limit, self._order([drafts[verse] for verse in within_limit], top), strict=True))
         for verse in verses:
             if verse in ordered:
                 yield _analysis(verse, drafts[verse], ordered[verse], to, top)
             else:
-                error = f"a verse may have {MOST_WORDS} words at most" if verse in drafts else verse.error or None
+                error = refusals.get(verse) or verse.error or None
                 yield Analysis(
                     verse.text, title=verse.title, script=verse.script.name.lower(), line=verse.line, error=error
                 )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.formats import View, text_of
@@ -13,7 +13,7 @@ from hf_kavya.text.align import locate
 from hf_kavya.text.alphabet import SPACE, mark_words
 from hf_kavya.text.pair_files import read_records
 from hf_kavya.text.pairs import aligned_pair
-from hf_kavya.text.scripts import from_slp1
+from hf_kavya.text.scripts import Scheme, from_slp1
 from hf_kavya.text.transcript import transcribe
 from hf_kavya.text.verses import one_verse_each
 
@@ -97,5 +97,10 @@ def read_references(path: Path, task: Task) -> References:
                 pair = aligned_pair("", transcribe(verse.text, verse.script).marked, reference)
             except KavyaError as cause:
                 raise KavyaError(f"{path}, line {number}: {cause}") from None
-            inputs.append(from_slp1(mark_words(pair["words"], pair["breaks"]).replace(".", " . "), verse.script))
+            inputs.append(presplit_text(pair, verse.script))
     return References(task, inputs, references)
+
+
+def presplit_text(pair: dict[str, Any], script: Scheme) -> str:
+    """An aligned pair's words in verse order, with daṇḍas."""
+    return from_slp1(mark_words(pair["words"], pair["breaks"]).replace(".", " . "), script)

@@ -1,5 +1,6 @@
-"""Writing files so that a failure never damages what was there."""
+"""Writing files so that a failure never damages what was there, and telling whether they have changed."""
 
+import hashlib
 import os
 import shutil
 import tempfile
@@ -34,3 +35,12 @@ def new_folder(target: Path) -> Iterator[Path]:
     with atomic_path(target) as draft:
         draft.mkdir()
         yield draft
+
+
+def digest(path: Path) -> str:
+    """A hash of what a file, or all the files of a folder, hold."""
+    found = hashlib.sha256()
+    for each in filter(Path.is_file, sorted(path.rglob("*"))) if path.is_dir() else [path]:
+        with each.open("rb") as file:
+            hashlib.file_digest(file, lambda: found)
+    return found.hexdigest()

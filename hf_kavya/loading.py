@@ -1,19 +1,32 @@
 """Find a model and load it."""
 
 from pathlib import Path
+from typing import Any, TypeVar, overload
 
 import torch
 from safetensors import SafetensorError
-from transformers import AutoConfig, AutoModel
+from transformers import MODEL_MAPPING, AutoConfig, AutoModel
 
 from hf_kavya.errors import KavyaError
-from hf_kavya.modeling import KavyaGuruConfig, KavyaGuruModel
+from hf_kavya.modeling import KavyaGuruModel, LineariserModel
+from hf_kavya.modeling.publishing import PublishableModel
+
+Model = TypeVar("Model", bound=PublishableModel)
+VerseModel = KavyaGuruModel | LineariserModel
 
 BUNDLED_NAME = "kavya-guru"
 BUNDLED_FOLDER = Path(__file__).with_name("pretrained")
 
 
-def load_model(name: str | Path | None = None) -> KavyaGuruModel:
+def bundled_model() -> KavyaGuruModel:
+    return load_model(BUNDLED_FOLDER, KavyaGuruModel)
+
+
+@overload
+def load_model(name: str | Path | None = None) -> VerseModel: ...
+@overload
+def load_model(name: str | Path | None, kind: type[Model]) -> Model: ...
+def load_model(name: str | Path | None = None, kind: Any = VerseModel) -> PublishableModel:
     """A folder or a Hub id. "kavya-guru" is the bundled model unless a folder has that name."""
     if name is None or (name == BUNDLED_NAME and not Path(name).is_dir()):
         name = BUNDLED_FOLDER
@@ -23,8 +36,9 @@ def load_model(name: str | Path | None = None) -> KavyaGuruModel:
         raise KavyaError(f"unknown model {str(name)!r}: it is neither a folder nor a Hub id such as owner/name")
     try:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        if not isinstance(config, KavyaGuruConfig):
-            raise KavyaError(f"it is a {config.model_type} model, which does not order verses")
+        model_class: Any = MODEL_MAPPING.get(type(config), object)
+        if not issubclass(model_class, kind):
+            raise KavyaError(f"it is a {config.model_type} model, which cannot do this job")
         model, report = AutoModel.from_pretrained(
             name, config=config, trust_remote_code=False, dtype=torch.float32, output_loading_info=True
         )

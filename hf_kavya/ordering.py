@@ -10,6 +10,7 @@ from hf_kavya.modeling.kavya_guru.orderer import Parse
 from hf_kavya.modeling.kavya_guru.pointer import Pairs, PointerStepper
 from hf_kavya.modeling.search import beam_search
 from hf_kavya.text.grammar import coherent
+from hf_kavya.text.limits import MOST_WORDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,10 @@ class WordOrderer:
     @torch.inference_mode()
     def grammar(self, verses: list[str]) -> list[list[dict[str, str]]]:
         return self._grammar(self._parse(verses))
+
+    def refusal(self, words: list[str]) -> str | None:
+        """Why a verse of these words cannot be ordered, if it cannot."""
+        return f"a verse may have {MOST_WORDS} words at most" if len(words) > MOST_WORDS else None
 
     def _parse(self, verses: list[str]) -> Parse:
         return self._model.orderer.parse(self._tokenizer.input_ids(verses).to(self._model.device))

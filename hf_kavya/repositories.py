@@ -9,6 +9,7 @@ from huggingface_hub import DatasetCardData, SpaceCardData
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.loading import load_model
+from hf_kavya.modeling.publishing import PublishableModel
 
 if TYPE_CHECKING:
     from hf_kavya.datasets_builders.base import CorpusBuilder
@@ -27,7 +28,7 @@ launch(hf_kavya.load(Path(__file__).with_name("{_SPACE_MODEL}")))
 
 
 def write_model(folder: Path, repo_id: str, model: str | None) -> None:
-    load_model(model).save_repository(folder, repo_id)
+    load_model(model, PublishableModel).save_repository(folder, repo_id)
 
 
 def write_dataset(folder: Path, repo_id: str, builder: "CorpusBuilder", allow_unlicensed: bool) -> None:

@@ -1,11 +1,15 @@
 """Beam search over the orders of a set of items."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 import torch
 from torch import Tensor
+from torch.nn import functional
+
+# The scores of all continuations [batch, beams, items], the orders so far and the beam size -> as `topk` would give.
+Selector = Callable[[Tensor, Tensor, int], tuple[Tensor, Tensor]]
 
 
 class Stepper(Protocol):
@@ -26,7 +30,7 @@ class Beams:
     scores: Tensor  # [batch, beams]
 
 
-def beam_search(stepper: Stepper, items: Tensor, beams: int) -> Beams:
+def beam_search(stepper: Stepper, items: Tensor, beams: int, select: Selector | None = None) -> Beams:
     """Each order uses every item of its row once. `items` is a [batch, items] mask; item 0 is the start."""
     batch, size = items.shape
     rows = torch.arange(batch, device=items.device)[:, None]
@@ -38,13 +42,25 @@ def beam_search(stepper: Stepper, items: Tensor, beams: int) -> Beams:
         log_probabilities = stepper.step(orders[..., -1], unused).masked_fill(~unused, -torch.inf)
         # A finished order waits for the longer ones, at no cost.
         log_probabilities[..., 0].masked_fill_(~unused.any(-1), 0.0)
-        totals = (scores[..., None] + log_probabilities).flatten(1)
-        scores, best = totals.topk(min(beams, totals.size(1)))
+        scores, best = (select or _best)(scores[..., None] + log_probabilities, orders, beams)
         parents, chosen = best // size, (best % size)[..., None]
         orders = torch.cat([orders[rows, parents], chosen], -1)
         unused = unused[rows, parents].scatter(2, chosen, False)
         stepper.reorder(parents)
     return Beams(orders[..., 1:], scores)
+
+
+def unused_before(orders: Tensor, items: Tensor) -> Tensor:
+    """The items still unused at each step of given orders: [batch, orders, steps] -> [batch, orders, steps, items]"""
+    taken = functional.one_hot(orders, items.size(1))
+    unused = items[:, None, None] & (taken.cumsum(2) == taken)
+    unused[..., 0] = False
+    return unused
+
+
+def _best(totals: Tensor, orders: Tensor, beams: int) -> tuple[Tensor, Tensor]:
+    scores, best = totals.flatten(1).topk(min(beams, totals[0].numel()))
+    return scores, best
 
 
 class Ensemble:

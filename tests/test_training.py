@@ -9,6 +9,7 @@ import torch
 import yaml
 from conftest import ROOT
 from samples import ANVAYAS, TAPAS, write_corpora, write_pairs
+from transformers import AutoConfig, AutoModel
 
 import hf_kavya
 from hf_kavya import KavyaError
@@ -18,8 +19,11 @@ from hf_kavya.text.sandhi import PLAIN, restore
 from hf_kavya.training import loop
 from hf_kavya.training.corpora import Corpora
 from hf_kavya.training.denoise_task import shuffled
-from hf_kavya.training.recipe import Recipe, find_recipe, read_recipe
+from hf_kavya.training.linearisation.recipe import LinearisationRecipe
+from hf_kavya.training.recipe import Recipe
+from hf_kavya.training.recipe_files import find_recipe, read_recipe
 from hf_kavya.training.run import train
+from hf_kavya.training.schedule import check_config_keys
 from hf_kavya.training.split_task import printed
 
 RATES = {"learning_rate": 0.01, "embedding_learning_rate": 0.02}
@@ -85,7 +89,11 @@ def test_a_run_that_dies_during_a_save_resumes_to_the_same_weights(corpora, reci
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
         patch.setattr(loop.torch, "save", fill_the_disk)
         train(recipe(), corpora, tmp_path / "broken")
-    assert torch.load(tmp_path / "broken/order/checkpoint.pt")["step"] == 3
+    checkpoint = torch.load(tmp_path / "broken/order/checkpoint.pt")
+    assert checkpoint["step"] == 3
+    # The other keys are optional in format 1.
+    required = {key: checkpoint[key] for key in ("format_version", "step", "weights", "optimizers")}
+    torch.save(required, tmp_path / "broken/order/checkpoint.pt")
     with pytest.raises(KavyaError, match="other settings"):
         train(recipe(steps=9), corpora, tmp_path / "broken")
     assert torch.equal(weights(train(recipe(), corpora, tmp_path / "broken")), weights(unbroken))
@@ -154,8 +162,31 @@ def test_a_mistyped_recipe_key_is_named(recipe, tmp_path):
         read_recipe(path)
 
 
-def test_the_bundled_recipe_is_valid():
-    assert read_recipe(find_recipe("kavya-guru")).stages[0].trains == "splitter"
+def test_a_mistyped_size_is_named(corpora, recipe, tmp_path):
+    with pytest.raises(KavyaError, match="hiden_size"):
+        train(Recipe(config={"hiden_size": 8}, stages=recipe().stages), corpora, tmp_path)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "scripts/recipes").glob("*.yaml")))
+def test_a_bundled_recipe_is_valid_and_its_models_can_be_built(name):
+    recipe = read_recipe(find_recipe(name))
+    if isinstance(recipe, LinearisationRecipe):
+        kind, sizes = f"kavya-{recipe.system.model}", recipe.sizes[recipe.system.model]
+    else:
+        kind, sizes = ("kavya-guru", recipe.config) if isinstance(recipe, Recipe) else ("kavya-unmt", recipe.sizes)
+    config = AutoConfig.for_model(kind, **sizes)
+    check_config_keys(type(config), sizes)
+    with torch.device("meta"):
+        assert AutoModel.from_config(config).num_parameters() > 1e6
+
+
+def test_a_recipe_lays_its_keys_over_the_one_that_it_extends(tmp_path):
+    (tmp_path / "mine.yaml").write_text("extends: unmt-small\nschedules: {pretraining: {steps: 7}}")
+    (tmp_path / "loop.yaml").write_text("extends: loop.yaml")
+    mine, base = (read_recipe(path).schedules for path in (tmp_path / "mine.yaml", find_recipe("unmt-small")))
+    assert mine.pretraining == base.pretraining.model_copy(update={"steps": 7})
+    with pytest.raises(KavyaError, match="extends itself"):
+        read_recipe(tmp_path / "loop.yaml")
 
 
 def test_fine_tuning_is_one_command_and_prints_scores_before_and_after(kavya, tmp_path):

@@ -10,10 +10,17 @@ from hf_kavya.cli.convert import anvaya, split
 from hf_kavya.cli.evaluate import evaluate
 from hf_kavya.cli.publish import export, push
 from hf_kavya.cli.serve import serve
-from hf_kavya.cli.train import train
+from hf_kavya.cli.train import reproduce, train
+from hf_kavya.cli.translate import preorder, translate
 from hf_kavya.errors import KavyaError
 
-_EXTRA_OF = {"gradio": "app"} | dict.fromkeys(("accelerate", "datasets", "evaluate", "pydantic"), "train")
+_EXTRAS = {
+    "app": ("gradio",),
+    "train": ("accelerate", "datasets", "evaluate", "gensim", "joblib", "matplotlib", "pydantic"),
+    "translate": ("indicnlp", "sacremoses"),
+    "preorder": ("conllu", "spacy"),
+}
+_EXTRA_OF = {module: extra for extra, modules in _EXTRAS.items() for module in modules}
 
 
 def make_app(*commands: Callable[..., None]) -> typer.Typer:
@@ -47,4 +54,4 @@ def run(app: typer.Typer) -> None:
 
 
 def main() -> None:
-    run(make_app(anvaya, split, serve, train, evaluate, export, push))
+    run(make_app(anvaya, split, serve, translate, preorder, train, reproduce, evaluate, export, push))

@@ -2,18 +2,15 @@
 
 import gc
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from hf_kavya.cli.options import Model
+from hf_kavya.cli.options import Input, Model, Output
 from hf_kavya.formats import Format, View, write
 from hf_kavya.text.limits import MOST_ORDERS
 
 Text = Annotated[list[str] | None, Argument(help="The verse. Without it, -i or standard input is read.")]
-Input = Annotated[Path | None, Option("--input", "-i", help="A text file of verses.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="Where to write. It is replaced only on success.")]
 Lines = Annotated[bool, Option("--lines", help="Each line is one verse, and output line N answers input line N.")]
 Presplit = Annotated[bool, Option("--presplit", help="The words are already split: keep exactly those.")]
 Script = Annotated[str | None, Option("--script", help="The input's script, such as iast.", show_default="detected")]

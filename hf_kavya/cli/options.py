@@ -5,9 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
+Input = Annotated[Path | None, Option("--input", "-i", help="A text file.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="Where to write. It is replaced only on success.")]
 Model = Annotated[str | None, Option("--model", help="A model folder or Hub id.", show_default="the bundled model")]
 Data = Annotated[
-    Path | None, Option("--data", help="A folder with ramayana/, sahitya/ and dcs/.", show_default="download them")
+    Path | None,
+    Option("--data", help="The folder of the corpora, such as ramayana/ and dcs/.", show_default="download"),
 ]
 HeldOut = Annotated[
     list[Path] | None, Option("--held-out", help="A file of verses to keep out of training. May be repeated.")

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from itertools import chain
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from tqdm import tqdm
 
@@ -13,9 +13,11 @@ from hf_kavya.errors import KavyaError
 from hf_kavya.files import atomic_path
 from hf_kavya.results import Analysis
 from hf_kavya.text.detect import NO_VERSE
-from hf_kavya.text.lines import read_lines
+from hf_kavya.text.lines import open_lines, read_lines
 from hf_kavya.text.scripts import script_named
 from hf_kavya.text.verses import Verse, read_verses
+
+Item = TypeVar("Item")
 
 _MOST_BAD_VERSES_FIRST = 1_000
 
@@ -26,20 +28,27 @@ def open_verses(
 ) -> Iterator[Iterator[Verse]]:
     """Refuses input with no good verse, and does so before the model is loaded."""
     scheme, _ = (name and script_named(name) for name in (script, to))
+    with open_input(text, path, output, "verse") as source:
+        yield _from_first_good(read_verses(source, scheme or None, lines))
+
+
+@contextmanager
+def open_input(text: list[str] | None, path: Path | None, output: Path | None, unit: str) -> Iterator[Iterator[str]]:
+    """The lines of the arguments, the file or standard input."""
     if text and path:
-        raise KavyaError("give either a verse or --input, not both")
+        raise KavyaError(f"give either a {unit} or --input, not both")
     if path and output and output.exists() and output.samefile(path):
         raise KavyaError(f"the output would replace the input, {path}")
-    with ExitStack() as stack:
-        if text:
-            source = iter(" ".join(text).splitlines())
-        elif path and str(path) != "-":
-            source = read_lines(stack.enter_context(path.open("rb")), str(path))
-        elif sys.stdin.isatty() and not path:
-            raise KavyaError("give a verse, a file with --input, or text on standard input")
-        else:
-            source = read_lines(sys.stdin.buffer, "standard input")
-        yield _from_first_good(read_verses(source, scheme or None, lines))
+    if text:
+        yield iter(" ".join(text).splitlines())
+    elif path and str(path) != "-":
+        with closing(open_lines(path)) as lines:
+            # The first line now, so that a missing file is reported before a model is loaded.
+            yield chain(list(islice(lines, 1)), lines)
+    elif sys.stdin.isatty() and not path:
+        raise KavyaError(f"give a {unit}, a file with --input, or text on standard input")
+    else:
+        yield read_lines(sys.stdin.buffer, "standard input")
 
 
 def _from_first_good(verses: Iterator[Verse]) -> Iterator[Verse]:
@@ -70,8 +79,17 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
 
 def reporting(analyses: Iterator[Analysis], failed: list[int]) -> Iterator[Analysis]:
     """Shows progress on a terminal and reports each bad verse, whose line it adds to `failed`."""
-    for analysis in tqdm(analyses, unit=" verses", delay=2, leave=False, disable=None):
+    for analysis in progress(analyses, "verses"):
         if analysis.error:
             failed.append(analysis.line)
-            tqdm.write(f"kavya: line {analysis.line}: {analysis.error}", file=sys.stderr)
+            warn(analysis.line, analysis.error)
         yield analysis
+
+
+def progress(items: Iterator[Item], unit: str) -> Iterator[Item]:
+    """A bar on a terminal, and none in a pipe."""
+    return iter(tqdm(items, unit=f" {unit}", delay=2, leave=False, disable=None))
+
+
+def warn(line: int, error: str) -> None:
+    tqdm.write(f"kavya: line {line}: {error}", file=sys.stderr)

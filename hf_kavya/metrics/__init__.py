@@ -15,6 +15,8 @@ class Task(StrEnum):
     ORDER = "order"
     # Words and compound members, in verse order.
     SPLIT = "split"
+    # Sentences, into another language.
+    TRANSLATE = "translate"
 
 
 def metric_path(name: str) -> str:

@@ -1,12 +1,27 @@
 """A file as lines of text, however an editor saved it."""
 
+import bz2
 import codecs
+import gzip
 import io
-from collections.abc import Iterator
-from typing import BinaryIO
+import lzma
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.text.limits import LONGEST_LINE
+
+_OPENERS: dict[str, Any] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
+
+
+def open_lines(path: Path) -> Generator[str, None, None]:
+    """The lines of a file, which is compressed if its name says so."""
+    try:
+        with _OPENERS.get(path.suffix, open)(path, "rb") as file:
+            yield from read_lines(file, str(path))
+    except (EOFError, lzma.LZMAError) as error:
+        raise KavyaError(f"{path} is damaged: {error}") from None
 
 
 def read_lines(file: BinaryIO, name: str) -> Iterator[str]:

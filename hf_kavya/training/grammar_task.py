@@ -5,10 +5,11 @@ import numpy as np
 from hf_kavya.batching import in_batches
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
 from hf_kavya.modeling.kavya_guru.grammar_head import IGNORED
+from hf_kavya.modeling.padding import padded
 from hf_kavya.ordering import WordOrderer
 from hf_kavya.text.alphabet import mark_words
 from hf_kavya.training.batches import Batch, Row
-from hf_kavya.training.labels import grammar_labels, padded
+from hf_kavya.training.labels import grammar_labels
 
 
 def marked_words(rows: list[Row]) -> list[str]:
@@ -30,7 +31,7 @@ class WordTask:
 
 class GrammarTask(WordTask):
     def collate(self, rows: list[Row], seeds: list[int]) -> Batch:
-        labels = padded([grammar_labels(row, self._config.features) for row in rows])
+        labels = padded([grammar_labels(row, self._config.features) for row in rows], IGNORED)
         return self._inputs(rows) | {"grammar_labels": labels}
 
     def scores(self, model: KavyaGuruModel) -> dict[str, float]:
@@ -56,4 +57,4 @@ class SyntaxTask(GrammarTask):
             [IGNORED if head < 0 else 0 if head == word else head + 1 for word, head in enumerate(row["heads"])]
             for row in rows
         ]
-        return super().collate(rows, seeds) | {"heads": padded(heads)}
+        return super().collate(rows, seeds) | {"heads": padded(heads, IGNORED)}

@@ -2,88 +2,107 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
+from accelerate.utils import broadcast_object_list
 from torch import nn
 from tqdm.auto import tqdm
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.files import atomic_path
-from hf_kavya.training.batches import Mixture, Task
+from hf_kavya.training.batches import Mixture, Validation
+from hf_kavya.training.early_stopping import EarlyStopping
 from hf_kavya.training.optimizers import make_optimizers, set_learning_rates
-from hf_kavya.training.recipe import Stage
+from hf_kavya.training.schedule import Schedule
 
 CHECKPOINT_FILE = "checkpoint.pt"
 CHECKPOINT_VERSION = 1
+LOG_FILE = "log.jsonl"
 
 
 class Loop:
     """Trains one part of a model for one stage, from the checkpoint in `folder` if there is one."""
 
-    def __init__(self, accelerator: Accelerator, model: nn.Module, stage: Stage, folder: Path) -> None:
-        self._accelerator, self._stage, self._folder = accelerator, stage, folder
-        self._model = model.to(accelerator.device).requires_grad_(False)
-        self._part = model.get_submodule(stage.trains).requires_grad_(True)
-        self._optimizers = make_optimizers(self._part, stage)
+    def __init__(
+        self, accelerator: Accelerator, model: nn.Module, part: str, schedule: Schedule, name: str, folder: Path
+    ) -> None:
+        self._accelerator, self._schedule, self._name, self._folder = accelerator, schedule, name, folder
+        self._model, self._part = model.to(accelerator.device), model.get_submodule(part)
+        own = set(self._part.parameters())
+        for parameter in model.parameters():
+            parameter.requires_grad_(parameter.requires_grad and parameter in own)
+        self._optimizers = make_optimizers(self._part, schedule)
+        self._stopping = EarlyStopping()
+        self._losses: list[float] = []
+        self._started = time.monotonic()
 
-    def run(self, mixture: Mixture, validation: Task) -> dict[str, float]:
-        """Train to the stage's last step, and return the main process's validation scores."""
-        accelerator, stage = self._accelerator, self._stage
-        first_step = self._resume()
-        if first_step == 0:
-            self._report(0, [], validation)
+    def run(self, mixture: Mixture, validation: Validation | None) -> dict[str, float]:
+        """Train to the stage's last step or an early stop, and return the validation scores."""
+        accelerator, schedule = self._accelerator, self._schedule
+        done = self._resume()
+        if done == 0:
+            self._validate(0, validation)
         model, *optimizers = accelerator.prepare(self._model, *self._optimizers)
-        batches = mixture.batches(first_step, accelerator.process_index, accelerator.num_processes)
-        steps = range(first_step, stage.steps)
+        batches = mixture.batches(done, accelerator.process_index, accelerator.num_processes)
         hidden = None if accelerator.is_main_process else True
-        losses: list[float] = []
-        for step in tqdm(steps, stage.name, stage.steps, initial=first_step, disable=hidden):
+        for step in tqdm(range(done, schedule.steps), self._name, schedule.steps, initial=done, disable=hidden):
+            if self._stopping.validations_since == schedule.patience:
+                break
             share = next(batches)
-            torch.manual_seed(hash((stage.seed, step, accelerator.process_index)))
-            set_learning_rates(optimizers, step, stage.steps)
+            torch.manual_seed(hash((schedule.seed, step, accelerator.process_index)))
+            set_learning_rates(optimizers, step, schedule.steps)
             model.train()
             batch = {name: _to(value, accelerator.device) for name, value in share.batch.items()}
             loss = model(**batch).loss * share.weight
             accelerator.backward(loss * accelerator.num_processes)
-            norm = accelerator.clip_grad_norm_(self._part.parameters(), 1.0)
-            if not torch.isfinite(norm):
-                raise KavyaError(
-                    f"the loss is not a number at step {step + 1} of {stage.name}; lower the learning rate"
-                )
+            done = step + 1
+            if not torch.isfinite(accelerator.clip_grad_norm_(self._part.parameters(), 1.0)):
+                raise KavyaError(f"the loss is not a number at step {done} of {self._name}; lower the learning rate")
             for optimizer in optimizers:
                 optimizer.step()
                 optimizer.zero_grad()
-            losses.append(accelerator.reduce(loss.detach(), "sum").item())
-            done = step + 1
-            if done % stage.validate_every == 0 and done < stage.steps:
-                self._report(done, losses, validation)
-                losses.clear()
-            if accelerator.is_main_process and done % stage.save_every == 0:
+            self._losses.append(accelerator.reduce(loss.detach(), "sum").item())
+            if done % schedule.validate_every == 0 and done < schedule.steps:
+                self._validate(done, validation)
+            if accelerator.is_main_process and done % schedule.save_every == 0:
                 self._save(done)
         accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval()
         accelerator.free_memory()
-        return self._report(stage.steps, losses, validation)
+        scores = self._validate(done, validation) if done == schedule.steps else {}
+        if self._stopping.validations_since:
+            self._part.load_state_dict(self._stopping.best_weights)
+            scores = self._scores(validation)
+        return scores
 
-    def _report(self, step: int, losses: list[float], validation: Task) -> dict[str, float]:
-        if not self._accelerator.is_main_process:
-            return {}
-        scores = validation.scores(self._model.eval()) if validation.rows else {}
-        scores = {name: round(score, 2) for name, score in scores.items()}
-        figures = {"step": step} | ({"loss": round(sum(losses) / len(losses), 4)} if losses else {}) | scores
-        tqdm.write(f"{self._stage.name}: {json.dumps(figures)}", file=sys.stderr)
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with (self._folder / "log.jsonl").open("a", encoding="utf-8") as log:
-            print(json.dumps(figures), file=log)
+    def _scores(self, validation: Validation | None) -> dict[str, float]:
+        is_main = self._accelerator.is_main_process
+        (scores,) = broadcast_object_list([validation(self._model.eval()) if validation and is_main else {}])
+        return {name: round(score, 3 if name.endswith("loss") else 2) for name, score in scores.items()}
+
+    def _validate(self, step: int, validation: Validation | None) -> dict[str, float]:
+        scores = self._scores(validation)
+        if scores and self._schedule.patience:
+            self._stopping.see(scores, self._part)
+        if self._accelerator.is_main_process:
+            loss = {"loss": round(sum(self._losses) / len(self._losses), 4)} if self._losses else {}
+            figures = json.dumps({"step": step, "seconds": round(time.monotonic() - self._started)} | loss | scores)
+            tqdm.write(f"{self._name}: {figures}", file=sys.stderr)
+            with (self._folder / LOG_FILE).open("a", encoding="utf-8") as log:
+                print(figures, file=log)
+        self._losses.clear()
         return scores
 
     def _save(self, step: int) -> None:
         checkpoint = {
             "format_version": CHECKPOINT_VERSION,
             "step": step,
+            "seconds": time.monotonic() - self._started,
             "weights": self._part.state_dict(),
             "optimizers": [optimizer.state_dict() for optimizer in self._optimizers],
+            "stopping": vars(self._stopping),
         }
         with atomic_path(self._folder / CHECKPOINT_FILE) as path, path.open("wb") as file:
             torch.save(checkpoint, file)
@@ -98,7 +117,15 @@ class Loop:
         self._part.load_state_dict(checkpoint["weights"])
         for optimizer, state in zip(self._optimizers, checkpoint["optimizers"], strict=True):
             optimizer.load_state_dict(state)
+        self._stopping = EarlyStopping(**checkpoint.get("stopping", {}))
+        self._started -= checkpoint.get("seconds", 0)
         return checkpoint["step"]
+
+
+def read_log(folder: Path) -> list[dict[str, float]]:
+    """A stage's validations by step. A resumed run may have logged a step twice, and the later one stands."""
+    entries = map(json.loads, (folder / LOG_FILE).read_text(encoding="utf-8").splitlines())
+    return list({entry["step"]: entry for entry in entries}.values())
 
 
 def _to(value: object, device: torch.device) -> object:

@@ -3,26 +3,26 @@
 import torch
 from torch import nn
 
-from hf_kavya.training.recipe import Stage
+from hf_kavya.training.schedule import Schedule
 
 _WARM_UP_SHARE = 0.03
 _DECAY_SHARE = 0.7
 
 
-def make_optimizers(module: nn.Module, stage: Stage) -> list[torch.optim.Optimizer]:
-    tables = [layer.weight for layer in module.modules() if isinstance(layer, nn.Embedding)]
+def make_optimizers(module: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    tables = dict.fromkeys(layer.weight for layer in module.modules() if isinstance(layer, nn.Embedding))
     matrices: list[nn.Parameter] = []
     vectors: list[nn.Parameter] = []
     for name, parameter in module.named_parameters():
-        if not any(parameter is table for table in tables):
+        if parameter not in tables:
             is_hidden = parameter.ndim == 2 and min(parameter.shape) > 2 and "classifier" not in name
             (matrices if is_hidden else vectors).append(parameter)
     groups = [
-        {"params": tables, "lr": stage.embedding_learning_rate, "weight_decay": stage.weight_decay},
-        {"params": vectors, "lr": stage.learning_rate, "weight_decay": 0.0},
+        {"params": list(tables), "lr": schedule.embedding_learning_rate, "weight_decay": schedule.weight_decay},
+        {"params": vectors, "lr": schedule.learning_rate, "weight_decay": 0.0},
     ]
     optimizers = [
-        torch.optim.Muon(matrices, stage.learning_rate, stage.weight_decay, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Muon(matrices, schedule.learning_rate, schedule.weight_decay, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
     ]
     for optimizer in optimizers:

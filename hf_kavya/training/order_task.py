@@ -3,10 +3,10 @@
 from hf_kavya.batching import in_batches
 from hf_kavya.metrics.scores import order_scores
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
+from hf_kavya.modeling.padding import padded
 from hf_kavya.ordering import WordOrderer
 from hf_kavya.training.batches import Batch, Row
 from hf_kavya.training.grammar_task import WordTask, marked_words
-from hf_kavya.training.labels import padded
 
 
 class OrderTask(WordTask):

@@ -1,14 +1,12 @@
-"""A recipe: the YAML file that describes a training run."""
+"""The default model's recipe: stages that each train one of its two parts."""
 
-from pathlib import Path
 from typing import Any, Literal, Self
 
-import yaml
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from hf_kavya.errors import KavyaError
+from hf_kavya.training.schedule import Schedule, Strict
 
-_BUNDLED = Path(__file__).parents[1] / "recipes"
 _TASKS_OF = {
     "dcs": ("split", "grammar", "syntax"),
     "ramayana": ("order", "resplit"),
@@ -18,11 +16,7 @@ _TASKS_OF = {
 }
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Feed(_Strict):
+class Feed(Strict):
     """One source of batches."""
 
     task: Literal["split", "grammar", "syntax", "order", "resplit", "denoise", "distil"]
@@ -42,27 +36,18 @@ class Feed(_Strict):
         return self
 
 
-class Stage(_Strict):
+class Stage(Schedule):
     name: str = Field(pattern=r"^\w[\w.-]*$")
     trains: Literal["splitter", "orderer"]
     # The earlier stages whose trained parts this one starts from.
     after: list[str] = []
     # The first feed is also validated, on its corpus's validation split.
     feeds: list[Feed] = Field(min_length=1)
-    steps: PositiveInt
-    # In letters for the splitter and in words for the orderer, over all processes.
-    batch_size: PositiveInt
-    learning_rate: PositiveFloat
-    embedding_learning_rate: float = Field(ge=0)
-    weight_decay: float = 0.05
     dropout: float = 0.1
     word_dropout: float = 0.1
-    seed: int = 1
-    validate_every: PositiveInt = 500
-    save_every: PositiveInt = 200
 
 
-class Recipe(_Strict):
+class Recipe(Strict):
     # A model to start from. Without one, `config` sets the sizes of a new model.
     base_model: str | None = None
     config: dict[str, Any] = {}
@@ -85,21 +70,3 @@ class Recipe(_Strict):
             if stage.name == name:
                 return stage
         raise KavyaError(f"no stage {name!r}; the recipe has {', '.join(stage.name for stage in self.stages)}")
-
-
-def find_recipe(name: str) -> Path:
-    """A file, or else one of the recipes that come with the package."""
-    bundled = {path.stem: path for path in sorted(_BUNDLED.glob("*.yaml"))}
-    if not Path(name).is_file() and name not in bundled:
-        raise KavyaError(f"no recipe file {name!r}; the bundled recipes are {', '.join(bundled)}")
-    return Path(name) if Path(name).is_file() else bundled[name]
-
-
-def read_recipe(path: Path) -> Recipe:
-    try:
-        return Recipe.model_validate(yaml.safe_load(path.read_bytes()))
-    except yaml.YAMLError as error:
-        raise KavyaError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
-    except ValidationError as error:
-        problems = [f"{'.'.join(map(str, item['loc'])) or 'recipe'}: {item['msg']}" for item in error.errors()]
-        raise KavyaError(f"{path}: {'; '.join(problems)}") from None

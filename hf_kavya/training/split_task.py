@@ -11,11 +11,12 @@ from hf_kavya.metrics.scores import exact_match, word_f1
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
 from hf_kavya.modeling.kavya_guru.grammar_head import IGNORED
 from hf_kavya.modeling.kavya_guru.splitter import NO_BOUNDARY, boundary_label
+from hf_kavya.modeling.padding import padded
 from hf_kavya.splitting import SandhiSplitter
 from hf_kavya.text.alphabet import AVAGRAHA, BREAK, SPACE, VOWELS, canonical, letters_of, pausal
 from hf_kavya.text.sandhi import PLAIN, RULES, Rule, restore
 from hf_kavya.training.batches import Batch, Row
-from hf_kavya.training.labels import grammar_labels, padded
+from hf_kavya.training.labels import grammar_labels
 
 # The chance that a space stays after a consonant and after any other letter, and how often each is drawn:
 # romanised editions, Devanagari books, careless typing, and manuscripts.
@@ -92,8 +93,8 @@ class SplitTask:
             grammar[-1][last_letters[row["ends_word"]]] = grammar_labels(row, self._features)
         return {
             "input_ids": self._tokenizer.input_ids([printing.marked for printing in printings]),
-            "split_labels": padded(boundaries),
-            "grammar_labels": padded(grammar),
+            "split_labels": padded(boundaries, IGNORED),
+            "grammar_labels": padded(grammar, IGNORED),
         }
 
     def scores(self, model: KavyaGuruModel) -> dict[str, float]:

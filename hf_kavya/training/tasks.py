@@ -2,7 +2,7 @@
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
-from hf_kavya.training.batches import Task
+from hf_kavya.training.batches import ScoredTask
 from hf_kavya.training.corpora import Corpora
 from hf_kavya.training.denoise_task import SENTENCE_CHARACTERS, DenoiseTask
 from hf_kavya.training.distil import distilled
@@ -13,7 +13,9 @@ from hf_kavya.training.resplit import resplit
 from hf_kavya.training.split_task import SplitTask
 
 
-def make_task(feed: Feed, split: str, corpora: Corpora, model: KavyaGuruModel, teachers: list[KavyaGuruModel]) -> Task:
+def make_task(
+    feed: Feed, split: str, corpora: Corpora, model: KavyaGuruModel, teachers: list[KavyaGuruModel]
+) -> ScoredTask:
     if feed.style not in model.config.styles:
         raise KavyaError(f"unknown style {feed.style!r}; the model has {', '.join(model.config.styles)}")
     tokenizer, dataset = KavyaGuruTokenizer(), corpora.load(feed.corpus).get(split)

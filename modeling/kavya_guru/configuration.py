@@ -3,20 +3,14 @@
 from dataclasses import field
 from typing import Any
 
-from transformers import PreTrainedConfig
-
-from hf_kavya.errors import KavyaError
-from hf_kavya.modeling.publishing import InstalledCode
+from hf_kavya.modeling.publishing import VersionedConfig
 from hf_kavya.text.grammar import FEATURES
 from hf_kavya.text.sandhi import RULES
 
-FORMAT_VERSION = 1
 
-
-class KavyaGuruConfig(InstalledCode, PreTrainedConfig):
+class KavyaGuruConfig(VersionedConfig):
     model_type = "kavya-guru"
 
-    format_version: int = FORMAT_VERSION
     # The fields of each sandhi rule, joined by commas, in the order of the splitter's labels.
     rules: list[str] = field(default_factory=lambda: [",".join(rule) for rule in RULES])
     features: dict[str, list[str]] = field(default_factory=lambda: dict(FEATURES))
@@ -48,11 +42,3 @@ class KavyaGuruConfig(InstalledCode, PreTrainedConfig):
     # For the card: the corpora that it learnt from, and its scores (task, dataset, scores, baseline).
     corpora: list[str] = field(default_factory=list)
     results: list[dict[str, Any]] = field(default_factory=list)
-
-    def __post_init__(self, **kwargs: object) -> None:
-        if self.format_version > FORMAT_VERSION:
-            raise KavyaError(
-                f"the model has format version {self.format_version} and this hf-kavya reads up to "
-                f"{FORMAT_VERSION}; upgrade hf-kavya"
-            )
-        super().__post_init__(**kwargs)

@@ -1,6 +1,7 @@
 """The default model as a transformers model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from torch import Tensor, nn
 from transformers import initialization as init
@@ -28,7 +29,6 @@ class KavyaGuruModel(PublishableModel):
 
     config: KavyaGuruConfig
     config_class = KavyaGuruConfig
-    tokenizer_class = KavyaGuruTokenizer
     base_model_prefix = "kavya_guru"
 
     def __init__(self, config: KavyaGuruConfig) -> None:
@@ -36,6 +36,10 @@ class KavyaGuruModel(PublishableModel):
         self.splitter = Splitter(config)
         self.orderer = Orderer(config)
         self.post_init()
+
+    @cached_property
+    def tokenizer(self) -> KavyaGuruTokenizer:
+        return KavyaGuruTokenizer()
 
     def forward(
         self,

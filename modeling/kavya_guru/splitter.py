@@ -8,6 +8,7 @@ from hf_kavya.modeling.kavya_guru.configuration import KavyaGuruConfig
 from hf_kavya.modeling.kavya_guru.grammar_head import IGNORED, GrammarHead
 from hf_kavya.modeling.kavya_guru.hashing import hash_runs
 from hf_kavya.modeling.kavya_guru.tokenization import VOCABULARY
+from hf_kavya.modeling.recurrent import BidirectionalLayer, in_autocast_type, mirror_of
 from hf_kavya.text.alphabet import GAPS
 
 NO_BOUNDARY = 0
@@ -19,21 +20,6 @@ _GRAMMAR_WEIGHT = 0.15
 
 def boundary_label(rule_number: int, ends_word: bool) -> int:
     return 1 + 2 * rule_number + ends_word
-
-
-class BidirectionalLayer(nn.Module):
-    """Two one-way LSTMs. Packed sequences would also hide the padding, but lose the fast CPU kernel."""
-
-    def __init__(self, input_size: int, hidden_size: int) -> None:
-        super().__init__()
-        self.forwards = nn.LSTM(input_size, hidden_size // 2, batch_first=True)
-        self.backwards = nn.LSTM(input_size, hidden_size // 2, batch_first=True)
-
-    def forward(self, states: Tensor, mirror: Tensor) -> Tensor:
-        def reverse(rows: Tensor) -> Tensor:
-            return rows.flatten(0, 1).index_select(0, mirror).view(rows.shape)
-
-        return torch.cat([self.forwards(states)[0], reverse(self.backwards(reverse(states))[0])], -1)
 
 
 class Splitter(nn.Module):
@@ -55,10 +41,8 @@ class Splitter(nn.Module):
 
     def forward(self, input_ids: Tensor) -> tuple[Tensor, Tensor]:
         """[batch, letters] -> states [batch, letters, hidden] and logits [batch, letters, labels]"""
-        states = self.dropout(self.input_norm(self._embed(input_ids)))
-        if torch.is_autocast_enabled(states.device.type):
-            states = states.to(torch.get_autocast_dtype(states.device.type))
-        mirror = _mirror(input_ids != 0)
+        states = in_autocast_type(self.dropout(self.input_norm(self._embed(input_ids))))
+        mirror = mirror_of(input_ids != 0)
         for depth, layer in enumerate(self.layers):
             states = layer(states, mirror) + states if depth else layer(states, mirror)
         states = self.output_norm(states)
@@ -79,11 +63,3 @@ class Splitter(nn.Module):
         buckets = self.ngrams.num_embeddings
         runs = [hash_runs(up_to_here, _RUNS_BEHIND, buckets, 0), hash_runs(from_next, _RUNS_AHEAD, buckets, 1)]
         return torch.cat([self.tokens(input_ids), self.ngrams(torch.cat(runs, -1)).flatten(2)], -1)
-
-
-def _mirror(mask: Tensor) -> Tensor:
-    """Flat indexes that reverse each row's letters and leave its padding at the end."""
-    rows, width = mask.shape
-    places = torch.arange(width, device=mask.device)
-    mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)
-    return (mirrored + width * torch.arange(rows, device=mask.device)[:, None]).flatten()

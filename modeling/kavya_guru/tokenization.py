@@ -2,12 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers
 from transformers import BatchEncoding, TokenizersBackend
 
 from hf_kavya.errors import KavyaError
+from hf_kavya.modeling.padding import padded
 from hf_kavya.text.alphabet import GAPS, LETTERS, RESPELLINGS
 from hf_kavya.text.transcript import transcribe
 from hf_kavya.text.verses import one_verse_each
@@ -46,8 +46,4 @@ class KavyaGuruTokenizer(TokenizersBackend):
 
     def input_ids(self, marked: list[str]) -> torch.Tensor:
         """A padded batch of marked text, without the bookkeeping of a full call."""
-        rows = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(marked)]
-        batch = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
-        for padded, row in zip(batch, rows, strict=True):
-            padded[: len(row)] = row
-        return torch.from_numpy(batch)
+        return padded([encoding.ids for encoding in self._tokenizer.encode_batch_fast(marked)], 0)

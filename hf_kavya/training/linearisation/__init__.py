@@ -1,0 +1,1 @@
+"""Training the linearisers, and rebuilding their paper's tables."""

@@ -1,0 +1,1 @@
+"""Training a translator from monolingual text, and repeating its paper's experiment."""

@@ -1,0 +1,1 @@
+"""Using a translator: pre-ordering, translating and scoring."""

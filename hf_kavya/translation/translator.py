@@ -1,0 +1,100 @@
+"""The front door for translation: sentences in, sentences out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import overload
+
+import torch
+
+from hf_kavya.batching import in_batches
+from hf_kavya.errors import KavyaError
+from hf_kavya.modeling import UnmtModel
+from hf_kavya.modeling.padding import padded
+from hf_kavya.modeling.translation.configuration import END, PAD
+from hf_kavya.precision import fast_precision
+from hf_kavya.text.languages import ENGLISH, check_language, tokenise
+from hf_kavya.text.limits import MOST_CHARACTERS
+from hf_kavya.translation.parsing import in_sov_order
+
+_LINES_AT_ONCE = 2_000
+_TOKENS_A_BATCH = 4_000
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    # Why the line was not translated, in which case the text is empty.
+    error: str | None = None
+
+
+class Translator:
+    """Translates a sentence, or a list of them, into the model's second language or the one named by `to`.
+
+    >>> hf_kavya.load_translator("runs/en-hi")("We need to change this mindset.")
+    """
+
+    def __init__(self, model: UnmtModel) -> None:
+        self.model, self.tokenizer = model.eval(), model.tokenizer
+
+    @overload
+    def __call__(self, lines: str, to: str | None = None, beams: int = 1) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, lines: Iterable[str], to: str | None = None, beams: int = 1) -> list[str]: ...
+    def __call__(self, lines: str | Iterable[str], to: str | None = None, beams: int = 1) -> str | list[str]:
+        """A line that is too long raises KavyaError."""
+        texts = []
+        for number, found in enumerate(self.stream([lines] if isinstance(lines, str) else lines, to, beams), 1):
+            if found.error:
+                raise KavyaError(f"line {number}: {found.error}")
+            texts.append(found.text)
+        return texts[0] if isinstance(lines, str) else texts
+
+    def stream(self, lines: Iterable[str], to: str | None = None, beams: int = 1) -> Iterator[Translation]:
+        """One result for each line, as the lines go by. A blank line gives a blank result."""
+        source, target = self.direction(to)
+        if beams < 1:
+            raise KavyaError("beams must be 1 or more")
+        longest, remaining = self.model.config.longest_input, iter(lines)
+        refusal = Translation("", f"a line may have {longest} tokens at most; put each sentence on a line of its own")
+        while chunk := list(islice(remaining, _LINES_AT_ONCE)):
+            short = [line for line in dict.fromkeys(chunk) if len(line) <= MOST_CHARACTERS]
+            ids = dict(zip(short, self.tokenizer.ids_of(self.prepared(short, source)), strict=True))
+            fitting = [line for line in short if len(ids[line]) <= longest]
+            found = dict(zip(fitting, self.translate_ids([ids[line] for line in fitting], target, beams), strict=True))
+            for line in chunk:
+                yield Translation(self.tokenizer.text_of(found[line], target)) if line in found else refusal
+
+    def direction(self, to: str | None) -> tuple[str, str]:
+        config = self.model.config
+        target = check_language(to) if to else config.languages[1]
+        config.start_token(target)
+        if config.preordered and target == ENGLISH:
+            raise KavyaError(f"this model learnt re-ordered English, so it translates only into {config.languages[1]}")
+        return next(language for language in config.languages if language != target), target
+
+    def prepared(self, lines: list[str], language: str) -> list[str]:
+        """The lines as the model learnt them: tokenised, and re-ordered if need be."""
+        sentences = (
+            in_sov_order(lines) if self.model.config.preordered else (tokenise(line, language) for line in lines)
+        )
+        return list(map(" ".join, sentences))
+
+    def translate_ids(self, sentences: list[list[int]], target: str, beams: int = 1) -> list[list[int]]:
+        search = partial(self._search, target=target, beams=beams)
+        found = iter(in_batches(search, [ids for ids in sentences if ids], len, _TOKENS_A_BATCH // beams))
+        return [next(found) if ids else [] for ids in sentences]
+
+    @torch.inference_mode()
+    def _search(self, sentences: list[list[int]], target: str, beams: int) -> list[list[int]]:
+        model = self.model
+        input_ids = padded([[*ids, END] for ids in sentences], PAD).to(model.device)
+        limits = torch.tensor([2 * len(ids) + 8 for ids in sentences], device=model.device)
+        with fast_precision(model.device):
+            if beams == 1:
+                return model.greedy(input_ids, target, limits)
+            settings = {"num_beams": beams, "max_new_tokens": int(limits.max())}
+            start = model.config.start_token(target)
+            found = model.generate(input_ids, attention_mask=input_ids != PAD, decoder_start_token_id=start, **settings)
+        return found.tolist()

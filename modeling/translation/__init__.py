@@ -1,0 +1,1 @@
+"""The unsupervised translator of Banerjee et al. (2023)."""

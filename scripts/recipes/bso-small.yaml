@@ -1,0 +1,3 @@
+# The BSO baseline, with prose, DME, SAWO and the vote.
+extends: kavya-guru-2019-small
+system: {model: bso}

@@ -1,0 +1,3 @@
+# ConvS2S alone, on random permutations.
+extends: kavya-guru-2019-paper
+system: {model: convs2s, dme: false, source: random}

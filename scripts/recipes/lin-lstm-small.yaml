@@ -1,0 +1,3 @@
+# The LinLSTM baseline.
+extends: kavya-guru-2019-small
+system: {model: lin-lstm, prose: false, dme: false, source: random, hypotheses: 1}
