@@ -28,18 +28,18 @@ __version__ = "0.1.0"
 def load(model: str | Path | None = None, device: str = "cpu") -> "Analyser":
     """The bundled model, or the one in a folder or at a Hub id, ready to be called on verses."""
     from hf_kavya.analyser import Analyser
-    from hf_kavya.loading import load_model
+    from hf_kavya.loading import load_model, on_device
 
-    return Analyser(load_model(model).to(device))
+    return Analyser(on_device(load_model(model), device))
 
 
 def load_translator(model: str | Path, device: str = "cpu") -> "Translator":
     """The translator in a folder or at a Hub id, ready to be called on sentences."""
-    from hf_kavya.loading import load_model
+    from hf_kavya.loading import load_model, on_device
     from hf_kavya.modeling import UnmtModel
     from hf_kavya.translation.translator import Translator
 
-    return Translator(load_model(model, UnmtModel).to(device))
+    return Translator(on_device(load_model(model, UnmtModel), device))
 
 
 def __getattr__(name: str) -> type:

@@ -49,3 +49,11 @@ def load_model(name: str | Path | None = None, kind: Any = VerseModel) -> Publis
             f"cannot load the model {str(name)!r}: {len(report['missing_keys'])} of its weights are missing"
         )
     return model
+
+
+def on_device(model: Model, device: str) -> Model:
+    try:
+        return model.to(device)  # type: ignore[arg-type, return-value]
+    # torch asserts when it was built without the device.
+    except (AssertionError, RuntimeError) as error:
+        raise KavyaError(f"cannot use the device {device!r}: {str(error).splitlines()[0]}") from None

@@ -1,4 +1,4 @@
-"""Time the main job through each interface: benchmark.py VERSES.txt [--peer]
+"""Time the main job through each interface: benchmark.py VERSES.txt [--peer] [--model FOLDER]
 
 VERSES.txt has a verse on each line. Run it on a quiet machine.
 """
@@ -40,14 +40,15 @@ def run_command(*command: str) -> tuple[float, float]:
     return time.perf_counter() - start, int(done.stdout.split()[-1]) / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def ours(path: Path) -> dict[str, float]:
+def ours(path: Path, model: Path) -> dict[str, float]:
     verses = path.read_text(encoding="utf-8").splitlines()
-    analyser, anvaya = hf_kavya.load(), pipeline("anvaya", str(BUNDLED_FOLDER))  # type: ignore[call-overload]
+    analyser, anvaya = hf_kavya.load(model), pipeline("anvaya", str(model))  # type: ignore[call-overload]
     # A third each, so that no interface finds another's verses in a cache.
     first, second, third = verses[::3], verses[1::3], verses[2::3]
     singles = [seconds(lambda: analyser(verse)) for verse in third[:_SINGLE_VERSES]]  # noqa: B023
-    start_up = min(run_command(_KAVYA, "anvaya", verses[0])[0] for _ in range(3))
-    bulk, memory = run_command(_KAVYA, "anvaya", "--lines", "-i", str(path), "-o", os.devnull)
+    command = _KAVYA, "anvaya", "--model", str(model)
+    start_up = min(run_command(*command, verses[0])[0] for _ in range(3))
+    bulk, memory = run_command(*command, "--lines", "-i", str(path), "-o", os.devnull)
     importing = min(run_command(sys.executable, "-c", "from transformers import PreTrainedModel")[0] for _ in range(3))
     return {
         "python, verses a second": len(first) / seconds(lambda: analyser(first)),
@@ -78,8 +79,8 @@ def byt5_base() -> dict[str, float]:
     return figures
 
 
-def main(verses: Path, peer: bool = False) -> None:
-    figures = ours(verses) | (byt5_base() if peer else {})
+def main(verses: Path, peer: bool = False, model: Path = BUNDLED_FOLDER) -> None:
+    figures = ours(verses, model) | (byt5_base() if peer else {})
     print(json.dumps({name: round(value, 2) for name, value in figures.items()}, indent=2))
 
 

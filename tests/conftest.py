@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,14 @@ SHARED = ROOT.parent / "shared"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_PROGRESS_BARS="1", HF_DATASETS_DISABLE_PROGRESS_BARS="1")
+
+
+def launch(*arguments):
+    """Runs `accelerate launch` with two real processes on the CPU."""
+    command = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
+    command += ["--main_process_ip", "127.0.0.1", "--main_process_port", "0"]
+    environment = os.environ | {"ACCELERATE_USE_CPU": "true", "OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo"}
+    return subprocess.run([*command, *arguments], env=environment, capture_output=True, text=True, timeout=200)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -71,7 +81,6 @@ def shared():
 def kavya(capsys, monkeypatch):
     """Runs the command in this process, and returns its exit status, output and messages."""
     import io
-    import sys
 
     from hf_kavya.cli import main
 

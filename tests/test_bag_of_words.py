@@ -77,8 +77,8 @@ def test_an_empty_bag_or_word_and_a_word_with_the_end_token_are_refused(bags):
 def test_distilgpt2_puts_a_bag_in_english_order():
     folder = os.environ["KAVYA_TEST_DISTILGPT2"]
     tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModelForCausalLM.from_pretrained(folder)
-    bag = tokenizer([" mat", " the", " on", " sat", " cat", " the", "."]).input_ids
+    bag = tokenizer([" temple", " the", " to", " walked", " king", " the", "."]).input_ids
     prompt = tokenizer("Yesterday,", return_tensors="pt")
     processor = BagOfWordsLogitsProcessor([bag], tokenizer.eos_token_id, prompt.input_ids.size(1))
-    output = model.generate(**prompt, logits_processor=[processor], max_new_tokens=processor.longest, num_beams=8)
-    assert tokenizer.decode(output[0], skip_special_tokens=True) == "Yesterday, the cat sat on the mat."
+    output = model.generate(**prompt, logits_processor=[processor], max_new_tokens=processor.longest, num_beams=32)
+    assert tokenizer.decode(output[0], skip_special_tokens=True) == "Yesterday, the king walked to the temple."

@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from samples import GITA, KARMA
+from conftest import launch
+from samples import ANVAYAS, GITA, KARMA
 
 MIXED = f"{GITA}\nThis line is not Sanskrit at all\n\n{KARMA}\n".encode()
 
@@ -92,3 +93,14 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         assert process.stdout.readline().decode().startswith("धर्मक्षेत्रे")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_two_processes_share_a_file_and_write_it_once_in_order(kavya, tmp_path):
+    (tmp_path / "verses.txt").write_text("\n".join([*ANVAYAS, "", GITA]), encoding="utf-8")
+    arguments = ["anvaya", "--lines", "-i", tmp_path / "verses.txt", "--format", "csv"]
+    done = launch("-m", "hf_kavya", *arguments)
+    assert done.stdout.splitlines() == kavya(*arguments)[1].splitlines(), done.stderr
+
+
+def test_a_device_that_is_not_there_is_named(kavya):
+    assert "cannot use the device 'gpu'" in kavya("anvaya", "--device", "gpu", GITA)[2]

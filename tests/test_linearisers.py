@@ -176,6 +176,7 @@ def test_bso_records_what_pushes_gold_off_the_beam_and_restarts_from_gold():
 def test_the_vote_passes_over_a_word_that_is_already_used():
     # By the paper's wording this would be a, a, c.
     assert majority_vote(["abc", "acb", "abc", "bac", "cab", "bac", "cab"]) == ["a", "b", "c"]
+    assert majority_vote(["ba", "ab"]) == ["b", "a"]
     assert majority_vote(["abc", "bac", "bca"]) == ["b", "a", "c"]
 
 

@@ -1,5 +1,4 @@
 import json
-import os
 import random
 import subprocess
 import sys
@@ -7,7 +6,7 @@ import sys
 import pytest
 import torch
 import yaml
-from conftest import ROOT
+from conftest import ROOT, launch
 from samples import ANVAYAS, TAPAS, write_corpora, write_pairs
 from transformers import AutoConfig, AutoModel
 
@@ -99,6 +98,20 @@ def test_a_run_that_dies_during_a_save_resumes_to_the_same_weights(corpora, reci
     assert torch.equal(weights(train(recipe(), corpora, tmp_path / "broken")), weights(unbroken))
 
 
+def test_a_run_killed_in_the_middle_of_a_save_resumes_to_the_same_weights(corpora, recipe, tmp_path):
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(recipe().model_dump()))
+    killer = "import os, torch; save = torch.save; from hf_kavya.cli import main\n"
+    killer += (
+        "torch.save = lambda state, file: save(state, file) if state['step'] < 6 else os.kill(os.getpid(), 9)\nmain()"
+    )
+    arguments = ["train", tmp_path / "recipe.yaml", "--data", corpora.folder, "-o", tmp_path / "killed"]
+    assert subprocess.run([sys.executable, "-c", killer, *arguments], capture_output=True).returncode == -9
+    assert list((tmp_path / "killed/order").glob(".checkpoint.pt.*"))
+    resumed, unbroken = (train(recipe(), corpora, tmp_path / name) for name in ("killed", "unbroken"))
+    assert torch.equal(weights(resumed), weights(unbroken))
+    assert not list((tmp_path / "killed/order").glob(".checkpoint.pt.*"))
+
+
 def test_a_finished_model_is_neither_overwritten_nor_passed_off_as_new(corpora, recipe, tmp_path):
     before = weights(train(recipe(), corpora, tmp_path))
     assert torch.equal(weights(train(recipe(), corpora, tmp_path)), before)
@@ -116,11 +129,7 @@ def test_a_loss_that_is_not_a_number_stops_the_run(corpora, recipe, tmp_path):
 def test_two_processes_under_accelerate_match_one(corpora, recipe, tmp_path):
     settings = recipe(dropout=0, word_dropout=0, steps=4)
     (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(settings.model_dump()))
-    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
-    launch += ["--main_process_ip", "127.0.0.1", "--main_process_port", "0"]
-    arguments = [ROOT / "scripts/train.py", tmp_path / "recipe.yaml", "--data", corpora.folder, "-o", tmp_path / "two"]
-    environment = os.environ | {"ACCELERATE_USE_CPU": "true", "OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo"}
-    done = subprocess.run([*launch, *arguments], env=environment, capture_output=True, text=True, timeout=200)
+    done = launch(ROOT / "scripts/train.py", tmp_path / "recipe.yaml", "--data", corpora.folder, "-o", tmp_path / "two")
     assert done.stdout.count("order/model") == 1, done.stderr
     one, two = weights(train(settings, corpora, tmp_path / "one")), weights(tmp_path / "two/order/model")
     start = weights(train(recipe(learning_rate=1e-12, embedding_learning_rate=0, steps=1), corpora, tmp_path / "none"))

@@ -15,6 +15,7 @@ from hf_kavya.modeling.translation.collators import seq2seq_batch
 from hf_kavya.modeling.translation.configuration import END, FIRST_START, MASK
 from hf_kavya.text.languages import detokenise, tokenise
 from hf_kavya.text.parallel_files import read_parallel
+from hf_kavya.training.translation.mapping import Embeddings
 from hf_kavya.training.translation.systems import new_model
 from hf_kavya.translation import translator
 from hf_kavya.translation.scores import Scorer
@@ -36,7 +37,8 @@ def model():
     ids = [torch.tensor([token for row in tokenizer.ids_of(lines) for token in row]) for lines in sides]
     counts = torch.stack([torch.bincount(side, minlength=len(tokenizer)) for side in ids])
     torch.manual_seed(0)
-    model = new_model(UnmtConfig(vocab_size=len(tokenizer), **SIZES), torch.zeros(len(tokenizer), 8), counts).eval()
+    embeddings = Embeddings(torch.zeros(len(tokenizer), 8), counts, counts > 0)
+    model = new_model(UnmtConfig(vocab_size=len(tokenizer), **SIZES), embeddings).eval()
     model.tokenizer = tokenizer
     return model
 

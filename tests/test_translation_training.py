@@ -61,11 +61,13 @@ def test_the_mapping_recovers_a_rotation_and_says_when_there_is_none(related, se
     ids = torch.tensor(tokenizer.convert_tokens_to_ids(words)).view(2, -1)
     vectors, counts = torch.zeros(len(tokenizer), 12), torch.zeros(2, len(tokenizer), dtype=torch.long)
     vectors[ids.flatten()] = torch.cat([source, target])
-    counts.scatter_(1, ids, torch.randint(1, 99, ids.shape))
+    counts.scatter_(1, ids, torch.arange(500, 100, -1) + torch.randint(150, ids.shape))
     dictionary, settings = list(zip(english, words[400:], strict=True)), Mapping(seed=seed, patience=5)
     _, report = cross_lingual(vectors, counts, tokenizer, dictionary, settings)
     assert report.tested == 134 and report.coverage == 100
     assert report.precision > 95 if related else report.has_failed
+    report.precision = None
+    assert report.has_failed != related
 
 
 def test_an_epoch_over_shards_sees_every_sentence_once(tmp_path, monkeypatch):
@@ -123,7 +125,7 @@ def test_a_failed_mapping_stops_the_run_before_training(kavya, mono, tmp_path):
     (tmp_path / "words.tsv").write_text(f"the\t{encipher('farmer')}\n", encoding="utf-8")
     recipe = write_recipe(tmp_path / "recipe.yaml", mapping={"patience": 1}, lowercase=True)
     status, _, err = kavya("train", recipe, *mono, "--dictionary", tmp_path / "words.tsv", "-o", tmp_path / "run")
-    assert status == 1 and "the mapping between the languages has failed" in err
+    assert status == 1 and "the mapping has failed" in err
     assert not (tmp_path / "run/en-hi/dae").exists()
 
 

@@ -2,11 +2,13 @@
 
 import gc
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from hf_kavya.cli.options import Input, Model, Output
+from hf_kavya.cli.options import Device, Input, Model, Output
+from hf_kavya.cli.processes import Processes
 from hf_kavya.formats import Format, View, write
 from hf_kavya.text.limits import MOST_ORDERS
 
@@ -35,6 +37,7 @@ def _command(name: str, description: str, padaccheda: bool) -> Callable[..., Non
         to: To = None,
         format_: AsFormat = None,
         top: Top = 1,
+        device: Device = "cpu",
     ) -> None:
         import hf_kavya
         from hf_kavya.cli.streams import open_output, open_verses, reporting
@@ -43,8 +46,13 @@ def _command(name: str, description: str, padaccheda: bool) -> Callable[..., Non
         format_ = format_ or (Format(suffix) if suffix in list(Format) else Format.TEXT)
         orders = 0 if padaccheda and format_ == Format.TEXT else top
         failed: list[int] = []
-        with open_verses(text, input_file, output, script, to, lines) as verses, open_output(output) as file:
-            analyses = hf_kavya.load(model).analyse(verses, to=to, presplit=presplit, top=orders)
+        processes = Processes(device, text, input_file)
+        with (
+            open_verses(text, input_file, output, script, to, lines) as verses,
+            open_output(processes.output(output)) as file,
+        ):
+            analyser = hf_kavya.load(model, processes.device)
+            analyses = processes.map(partial(analyser.analyse, to=to, presplit=presplit, top=orders), verses)
             # The collector would otherwise walk all of torch's objects again and again.
             gc.freeze()
             write(reporting(analyses, failed), file, format_, View(padaccheda, compounds, "\t" if lines else "\n"))

@@ -7,6 +7,7 @@ from typer import Option
 
 Input = Annotated[Path | None, Option("--input", "-i", help="A text file.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Where to write. It is replaced only on success.")]
+Device = Annotated[str, Option("--device", help="Where the model runs, such as cuda.")]
 Model = Annotated[str | None, Option("--model", help="A model folder or Hub id.", show_default="the bundled model")]
 Data = Annotated[
     Path | None,

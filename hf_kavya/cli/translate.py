@@ -1,11 +1,13 @@
 """`kavya translate` and `kavya preorder`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 import hf_kavya
-from hf_kavya.cli.options import Input, Output
+from hf_kavya.cli.options import Device, Input, Output
+from hf_kavya.cli.processes import Processes
 
 Sentence = Annotated[list[str] | None, Argument(help="The sentence. Without it, -i or standard input is read.")]
 
@@ -17,13 +19,15 @@ def translate(
     output: Output = None,
     to: Annotated[str | None, Option("--to", help="The language to write.", show_default="the model's second")] = None,
     beams: Annotated[int, Option("--beams", min=1, max=64)] = 1,
+    device: Device = "cpu",
 ) -> None:
     """Translate a sentence a line. Output line N answers input line N."""
     from hf_kavya.cli.streams import open_input, open_output, progress, warn
 
-    failed = False
-    with open_input(text, input_file, output, "sentence") as lines, open_output(output) as file:
-        translations = hf_kavya.load_translator(model).stream(lines, to, beams)
+    failed, processes = False, Processes(device, text, input_file)
+    with open_input(text, input_file, output, "sentence") as lines, open_output(processes.output(output)) as file:
+        translator = hf_kavya.load_translator(model, processes.device)
+        translations = processes.map(partial(translator.stream, to=to, beams=beams), lines)
         for number, translation in enumerate(progress(translations, "lines"), 1):
             if translation.error:
                 failed = True

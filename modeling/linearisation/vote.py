@@ -9,19 +9,18 @@ Word = TypeVar("Word", bound=Hashable)
 
 
 def majority_vote(outputs: Sequence[Sequence[Word]]) -> list[Word]:
-    """At each position, the unused word that most outputs have there, so the result is a permutation too.
+    """At each position every output votes for its first word that is still unused, so the result is a permutation too.
 
-    The outputs come best first, and the better one wins a tie. If every word at a position is already used, the
-    first unused word of the best output fills it.
+    The outputs come best first, and the better one wins a tie.
 
     >>> majority_vote(["abc", "bac", "bca"])
     ['b', 'a', 'c']
     """
-    unused, result = list(outputs[0]), []
-    for column in zip(*outputs, strict=True):
-        votes = Counter(word for word in column if word in unused)
-        result.append(votes.most_common(1)[0][0] if votes else unused[0])
-        unused.remove(result[-1])
+    unused, result = [list(output) for output in outputs], []
+    while unused[0]:
+        result.append(Counter(words[0] for words in unused).most_common(1)[0][0])
+        for words in unused:
+            words.remove(result[-1])
     return result
 
 

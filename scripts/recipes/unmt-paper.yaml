@@ -2,6 +2,7 @@
 family: translation
 vocabulary_size: 100000
 vectors: {size: 1024, epochs: 5, window: 5, sample: 0.0001}
+mapping: {words: 20000}
 sizes:
   d_model: 1024
   encoder_layers: 6

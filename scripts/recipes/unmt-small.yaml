@@ -4,7 +4,7 @@ lowercase: true
 vocabulary_size: 32000
 longest_sentence: 50
 vectors: {size: 128, epochs: 5, window: 5, sample: 0.0001}
-mapping: {patience: 10, final_words: 10000}
+mapping: {patience: 10}
 sizes:
   d_model: 192
   encoder_layers: 2

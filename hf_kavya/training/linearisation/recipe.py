@@ -16,6 +16,8 @@ class System(Strict):
     encoding: Literal["syllable", "iast", "slp1"] = "syllable"
     # Whether prose joins the Rāmāyaṇa's anvayas in training.
     prose: bool = True
+    # Whether the model-made anvayas of sanskritsahitya.org do. The paper had none.
+    sahitya: bool = False
     dme: bool = True
     # The order that an encoder-decoder is given its words in, and how many such inputs vote.
     source: Literal["sawo", "random", "verse"] = "sawo"
@@ -35,11 +37,16 @@ class System(Strict):
         return System(**self.model_dump() | changes)
 
     @property
+    def corpora(self) -> list[str]:
+        return ["ramayana", *["prose"] * self.prose, *["sahitya"] * self.sahitya]
+
+    @property
     def name(self) -> str:
         """Its folder in a run. Systems that train alike have one name."""
         reads_order = self.model in ("convs2s", "bso")
         additions = {
             "prose": self.prose,
+            "sahitya": self.sahitya,
             "dme": self.dme,
             f"sawo{self.hypotheses}": reads_order and self.source == "sawo",
             "verse": reads_order and self.source == "verse",
@@ -64,6 +71,7 @@ class LinearisationRecipe(Strict):
     # The most prose sentences to use, and their share of the batches against 1 for the Rāmāyaṇa.
     prose_sentences: PositiveInt = 95_000
     prose_share: PositiveFloat = 1.0
+    sahitya_share: PositiveFloat = 1.5
     # How many random permutations of each sentence stand in for SAWO's hypotheses in training.
     permutations: PositiveInt = 100
     # Fields of each model's config.

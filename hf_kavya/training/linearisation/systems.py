@@ -107,24 +107,28 @@ class Systems:
                 model.reorderer.count_unigrams(_token_counts(model.tokenizer, list(chain(*corpora))))
             task = SequenceTask if suffix else LikelihoodTask
             tasks: list[Task] = [task(rows, model, recipe.permutations) for rows in corpora]
-            mixture = Mixture(tasks, [1.0, recipe.prose_share][: len(tasks)], schedule.batch_size, schedule.seed)
+            shares = {"ramayana": 1.0, "prose": recipe.prose_share, "sahitya": recipe.sahitya_share}
+            mixture = Mixture(tasks, [shares[name] for name in system.corpora], schedule.batch_size, schedule.seed)
             held_back = _within_limit(text.anvayas(self.corpora.load("ramayana").get("validation")), model)
             validation = LikelihoodTask(held_back, model, recipe.permutations).scores if held_back else None
             part = "reorderer" if model.reorderer else "sawo"
             return Training(model, part, mixture, validation, ("order, one hypothesis", "ramayana (validation)"))
 
-        shared = recipe.model_dump(include={"prose_sentences", "prose_share", "permutations"}, exclude_defaults=True)
+        shared = recipe.model_dump(
+            include={"prose_sentences", "prose_share", "sahitya_share", "permutations"}, exclude_defaults=True
+        )
         settings = shared | {"sizes": recipe.sizes.get(system.model, {})} | schedule.settings()
         if system.model != "sawo":
             settings["hypotheses"] = system.hypotheses
         return self.runner.trained(system.name + suffix, settings, schedule, prepare)
 
     def _rows(self, model: LineariserModel, system: System) -> list[list[Row]]:
-        """The Rāmāyaṇa's anvayas, and the prose if the system has it."""
-        corpora = [text.anvayas(self.corpora.load("ramayana")["train"])]
-        if system.prose:
-            sentences = islice(text.read_sentences(self._text / text.PROSE_FILE), self.recipe.prose_sentences)
-            corpora.append([{"words": words} for words in sentences])
+        """The training rows of each of the system's corpora."""
+        prose = islice(text.read_sentences(self._text / text.PROSE_FILE), self.recipe.prose_sentences)
+        corpora = [
+            [{"words": words} for words in prose] if name == "prose" else text.anvayas(self.corpora.load(name)["train"])
+            for name in system.corpora
+        ]
         corpora = [_within_limit(rows, model) for rows in corpora]
         if not all(corpora):
             raise KavyaError("the anvayas or the prose have no sentence that is in prose order and fits the model")
@@ -152,9 +156,8 @@ class Systems:
 
     def _new(self, system: System, **parts: Any) -> LineariserModel:
         source = "sawo" if system.model == "sawo" else system.source
-        corpora = ["ramayana", "prose"] if system.prose else ["ramayana"]
         hypotheses = 1 if system.model == "sawo" else system.hypotheses
-        model = LineariserModel(LineariserConfig(**parts, source=source, hypotheses=hypotheses, corpora=corpora))
+        model = LineariserModel(LineariserConfig(**parts, source=source, hypotheses=hypotheses, corpora=system.corpora))
         model.tokenizer = self._load_tokenizer(system)
         return model
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from safetensors.torch import load_file, save_file
-from torch import Tensor
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.files import digest
@@ -19,7 +18,7 @@ from hf_kavya.text.languages import SYNTHETIC, tokenise
 from hf_kavya.text.parallel_files import read_parallel
 from hf_kavya.training.runner import Runner
 from hf_kavya.training.translation import synthetic
-from hf_kavya.training.translation.mapping import MappingReport, cross_lingual
+from hf_kavya.training.translation.mapping import Embeddings, MappingReport, cross_lingual
 from hf_kavya.training.translation.recipe import Files, TranslationRecipe
 from hf_kavya.training.translation.shards import write_shards
 from hf_kavya.training.translation.text import RAW, REORDERED, TOKENS, prepare, prepared_text, read_rows
@@ -84,8 +83,8 @@ class LanguagePair:
         return folders
 
     @cached_property
-    def embeddings(self) -> tuple[dict[str, Tensor], MappingReport]:
-        """The cross-lingual `table` and each language's `counts`. Both word orders use them."""
+    def embeddings(self) -> tuple[Embeddings, MappingReport]:
+        """Both word orders use the same ones."""
         recipe, shards, dictionary = self.recipe, self.shards(), self.files.dictionary
 
         def write_vectors(folder: Path) -> None:
@@ -96,8 +95,8 @@ class LanguagePair:
                 load_file(vectors / _TENSORS_FILE),
                 read_parallel(dictionary, self.languages) if dictionary else [],
             )
-            table, report = cross_lingual(joint["vectors"], joint["counts"], self.tokenizer, pairs, recipe.mapping)
-            save_file({"table": table, "counts": joint["counts"]}, folder / _TENSORS_FILE)
+            embeddings, report = cross_lingual(joint["vectors"], joint["counts"], self.tokenizer, pairs, recipe.mapping)
+            save_file(vars(embeddings), folder / _TENSORS_FILE)
             (folder / _REPORT_FILE).write_text(json.dumps(vars(report)))
 
         vectors = self.runner.made(f"{self.name}/vectors", recipe.vectors.model_dump(), write_vectors)
@@ -106,8 +105,8 @@ class LanguagePair:
         }
         folder = self.runner.made(f"{self.name}/mapping-{recipe.mapping.seed}", settings, write_mapping)
         report = MappingReport(**json.loads((folder / _REPORT_FILE).read_text()))
-        print(f"{self.name}: the mapping has {'FAILED' if report.has_failed else 'worked'}: {report}", file=sys.stderr)
-        return load_file(folder / _TENSORS_FILE), report
+        print(f"{self.name}: {report}", file=sys.stderr)
+        return Embeddings(**load_file(folder / _TENSORS_FILE)), report
 
     def test_set(self, path: Path) -> TestSet:
         sources, targets = zip(*read_parallel(path, self.languages), strict=True)

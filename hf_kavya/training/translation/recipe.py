@@ -49,9 +49,8 @@ class Files(Strict):
 
 class Mapping(Strict):
     seed: Literal["unsupervised", "identical", "dictionary"] = "unsupervised"
-    # Self-learning starts on this many of each language's commonest tokens, and ends on `final_words`.
+    # Self-learning pairs this many of each language's commonest tokens.
     words: PositiveInt = 4_000
-    final_words: PositiveInt = 20_000
     # The rounds without gain after which it keeps twice as many scores.
     patience: PositiveInt = 50
     # Train even on a mapping that has failed.

@@ -31,7 +31,7 @@ def write_report(folder: Path, pair: LanguagePair, results: list[Results], figur
     _, mapping = pair.embeddings
     sections = [
         f"# {pair.name}",
-        f"The mapping ({pair.recipe.mapping.seed}) has {'failed' if mapping.has_failed else 'worked'}: {mapping}.",
+        f"From the {pair.recipe.mapping.seed} seed, {mapping}.",
     ]
     for result in results:
         scorer = Scorer(result.test.raw(1 - result.side), pair.recipe.lowercase)

@@ -9,7 +9,6 @@ from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import UnmtModel
 from hf_kavya.training.translation import vecmap
 from hf_kavya.training.translation.figures import draw_figures
-from hf_kavya.training.translation.mapping import vocabularies_of
 from hf_kavya.training.translation.pair import LanguagePair, TestSet
 from hf_kavya.training.translation.recipe import SYSTEMS, System
 from hf_kavya.training.translation.report import Results, write_report
@@ -49,9 +48,9 @@ def check_experiment(languages: list[str], has_tests: bool, only: list[str]) -> 
 
 def _baselines(pair: LanguagePair, test: TestSet, side: int) -> dict[str, list[str]]:
     """Copying, and each token's nearest token in the other language."""
-    tensors, _ = pair.embeddings
-    own, other = (vocabularies_of(tensors["counts"])[each].nonzero()[:, 0] for each in (side, 1 - side))
-    nearest = other[vecmap.nearest(tensors["table"][own], tensors["table"][other])]
+    embeddings, _ = pair.embeddings
+    own, other = (embeddings.vocabularies[each].nonzero()[:, 0] for each in (side, 1 - side))
+    nearest = other[vecmap.nearest(embeddings.table[own], embeddings.table[other])]
     translation_of = dict(zip(own.tolist(), nearest.tolist(), strict=True))
 
     def word_by_word(lines: list[str]) -> list[str]:

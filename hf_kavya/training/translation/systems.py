@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
 from torch.nn import functional
 
 from hf_kavya.errors import KavyaError
@@ -14,7 +13,7 @@ from hf_kavya.modeling.translation.configuration import END
 from hf_kavya.training.batches import Mixture
 from hf_kavya.training.runner import Training
 from hf_kavya.training.schedule import check_config_keys
-from hf_kavya.training.translation.mapping import vocabularies_of
+from hf_kavya.training.translation.mapping import Embeddings
 from hf_kavya.training.translation.pair import LanguagePair
 from hf_kavya.training.translation.recipe import System
 from hf_kavya.training.translation.shards import HELD_BACK, Shard, Shards
@@ -32,12 +31,12 @@ _VALIDATION_SENTENCES = 500
 
 def train_system(pair: LanguagePair, system: System) -> Path:
     """The folder of the trained translator."""
-    recipe, (tensors, report) = pair.recipe, pair.embeddings
+    recipe, (embeddings, report) = pair.recipe, pair.embeddings
     check_config_keys(UnmtConfig, recipe.sizes)
     if report.has_failed and not recipe.mapping.allow_failed:
         raise KavyaError(
-            f"the mapping between the languages has failed ({report}), so a translator would learn nothing. "
-            "Give more text, or set `mapping: {seed: dictionary}` in the recipe and give --dictionary"
+            f"{report}. A translator would learn nothing from it. "
+            "Give more text, or give --dictionary and set `mapping: {seed: dictionary}` in the recipe"
         )
     folders, name = pair.shards(system.preorder), f"{pair.name}/{system.name}"
     first, second = recipe.schedules.pretraining, recipe.schedules.back_translation
@@ -53,7 +52,7 @@ def train_system(pair: LanguagePair, system: System) -> Path:
             "objective": system.objective,
             "preordered": system.preorder,
         }
-        model = new_model(UnmtConfig(**recipe.sizes | own, vocab_size=len(pair.tokenizer)), **tensors)
+        model = new_model(UnmtConfig(**recipe.sizes | own, vocab_size=len(pair.tokenizer)), embeddings)
         model.tokenizer = pair.tokenizer
         sides = zip(folders, pair.languages, strict=True)
         validation = DenoisingValidation([DenoisingTask(Shard(path / HELD_BACK), model, side) for path, side in sides])
@@ -81,13 +80,13 @@ def train_system(pair: LanguagePair, system: System) -> Path:
 
 
 @torch.no_grad()
-def new_model(config: UnmtConfig, table: Tensor, counts: Tensor) -> UnmtModel:
+def new_model(config: UnmtConfig, embeddings: Embeddings) -> UnmtModel:
     """A model on these cross-lingual vectors. A wider model leaves the rest of its width to positions."""
-    model = UnmtModel(config)
+    model, table, counts = UnmtModel(config), embeddings.table, embeddings.counts
     table = functional.pad(table, (0, config.d_model - table.size(1)))
     table = torch.where(table.any(1, keepdim=True), table, functional.normalize(torch.randn_like(table)))
     model.lm_head.weight.copy_(table * _EMBEDDING_SCALE * config.d_model**0.5)
-    model.vocabularies.copy_(vocabularies_of(counts))
+    model.vocabularies.copy_(embeddings.vocabularies)
     model.vocabularies[:, END] = True
     model.final_logits_bias.copy_((counts.sum(0) + 1).log() - counts.sum().log())
     return model

@@ -9,7 +9,7 @@ _FIRST_KEPT_SHARE = 0.1
 _LEAST_GAIN = 1e-4
 # When scores are dropped at random, the best survivor is nearly always among so many.
 _RANKED = 32
-_FINAL_ROUNDS = 3
+_FINAL_ROUNDS = 8
 _ROWS_AT_ONCE = 2_000
 
 
@@ -20,10 +20,9 @@ def standardised(vectors: Tensor) -> Tensor:
 
 def unsupervised_seed(source: Tensor, target: Tensor) -> Tensor:
     """Word pairs, [pairs, 2]. A word and its translation have a like spread of similarities to their own languages."""
-    words = min(len(source), len(target))
 
     def profile(vectors: Tensor) -> Tensor:
-        left, values, _ = torch.linalg.svd(vectors[:words], full_matrices=False)
+        left, values, _ = torch.linalg.svd(vectors, full_matrices=False)
         return standardised(((left * values) @ left.T).sort().values)
 
     return _induce(profile(source), profile(target))[0]
@@ -47,9 +46,9 @@ def self_learn(source: Tensor, target: Tensor, pairs: Tensor, patience: int, see
 
 
 def refine(source: Tensor, target: Tensor, pairs: Tensor) -> Tensor:
-    """A few more rounds, for a larger vocabulary than self-learning could afford."""
+    """A few more rounds under the final mapping, which is freer than a rotation."""
     for _ in range(_FINAL_ROUNDS):
-        pairs = induced(source, target, pairs, max(len(source), len(target)))
+        pairs, _ = _induce(*mapped(source, target, pairs))
     return pairs
 
 
@@ -71,6 +70,13 @@ def mapped(source: Tensor, target: Tensor, pairs: Tensor) -> tuple[Tensor, Tenso
 def nearest(source: Tensor, target: Tensor) -> Tensor:
     """For each source word, the nearest target word by CSLS, which discounts words that are near to everything."""
     return _ranked(source, target, _crowding(target, source)[0], 1)[:, 0]
+
+
+def frequency_correlation(source: Tensor, target: Tensor) -> float:
+    """Between the ranks of words that are each other's nearest. Translations are about as common as each other."""
+    forwards, backwards = nearest(source, target), nearest(target, source)
+    mutual = (backwards[forwards] == torch.arange(len(source))).nonzero()[:, 0]
+    return torch.stack([mutual, forwards[mutual]]).float().corrcoef()[0, 1].nan_to_num().item()
 
 
 def _rotation(source: Tensor, target: Tensor, pairs: Tensor) -> Tensor:
