@@ -9,6 +9,7 @@ from huggingface_hub import DatasetCardData, SpaceCardData
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.loading import load_model
+from hf_kavya.modeling import LineariserModel
 from hf_kavya.modeling.publishing import PublishableModel
 
 if TYPE_CHECKING:
@@ -54,9 +55,11 @@ def write_dataset(folder: Path, repo_id: str, builder: "CorpusBuilder", allow_un
 
 def write_space(folder: Path, repo_id: str, model: str | None) -> None:
     """The Space carries the package and the model, so it needs no other repository."""
-    skipped = shutil.ignore_patterns("__pycache__", "pretrained")
+    reader = load_model(model)
+    # A lineariser needs the bundled model beside it, to split for it.
+    skipped = shutil.ignore_patterns("__pycache__", *([] if isinstance(reader, LineariserModel) else ["pretrained"]))
     shutil.copytree(Path(__file__).parent, folder / "hf_kavya", ignore=skipped)
-    write_model(folder / _SPACE_MODEL, _SPACE_MODEL, model)
+    reader.save_repository(folder / _SPACE_MODEL, _SPACE_MODEL)
     (folder / "app.py").write_text(_SPACE_APP, encoding="utf-8")
     requirements = [line for line in metadata.requires("hf-kavya") or () if "extra ==" not in line]
     (folder / "requirements.txt").write_text("\n".join(requirements) + "\n", encoding="utf-8")

@@ -80,7 +80,11 @@ def test_parallel_text_reads_alike_from_tsv_a_spreadsheet_and_wats_two_files(tmp
     (tmp_path / "excel.txt").write_bytes(excel.encode("utf-16"))
     for language, lines in zip(LANGUAGES, zip(*PAIRS, strict=True), strict=True):
         (tmp_path / f"dev.{language}").write_text("\n".join(lines) + "\n", encoding="utf-8")
-    for name in ("plain.tsv", "excel.txt", "dev", "dev.hi"):
+    quoted = [
+        "\t".join('"' + cell.replace('"', '""') + '"' for cell in pair[::-1]) for pair in [("English", "Hindi"), *PAIRS]
+    ]
+    (tmp_path / "quoted.tsv").write_text("\n".join(quoted), encoding="utf-8")
+    for name in ("plain.tsv", "quoted.tsv", "excel.txt", "dev", "dev.hi"):
         assert read_parallel(tmp_path / name, LANGUAGES) == PAIRS
     builder = Parallel(data_dir=str(tmp_path / "dev"), languages=("en", "hi"))
     builder.download_and_prepare()
@@ -181,9 +185,12 @@ def test_a_wrong_direction_language_or_model_is_refused(kavya, saved):
     for to, message in (("ta", "knows en and hi"), ("tamil", "unknown language")):
         with pytest.raises(KavyaError, match=message):
             translate("We eat.", to=to)
+    with pytest.raises(KavyaError, match="this is not en"):
+        translate("हम चावल नहीं खाते")
     translate.model.config.preordered = True
     with pytest.raises(KavyaError, match="only into hi"):
         translate("हम", to="en")
+    assert "the input is empty" in kavya("translate", "--model", saved)[2]
     assert "cannot do this job" in kavya("anvaya", "--model", saved, "रामः वनं गच्छति")[2]
     assert "cannot do this job" in kavya("translate", "--model", "kavya-guru", "We eat.")[2]
 

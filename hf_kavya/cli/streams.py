@@ -51,6 +51,12 @@ def open_input(text: list[str] | None, path: Path | None, output: Path | None, u
         yield read_lines(sys.stdin.buffer, "standard input")
 
 
+def not_empty(lines: Iterator[str]) -> Iterator[str]:
+    if (first := next(lines, None)) is None:
+        raise KavyaError("the input is empty")
+    return chain([first], lines)
+
+
 def _from_first_good(verses: Iterator[Verse]) -> Iterator[Verse]:
     seen, bad = [], []
     for verse in verses:

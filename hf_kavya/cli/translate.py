@@ -22,10 +22,11 @@ def translate(
     device: Device = "cpu",
 ) -> None:
     """Translate a sentence a line. Output line N answers input line N."""
-    from hf_kavya.cli.streams import open_input, open_output, progress, warn
+    from hf_kavya.cli.streams import not_empty, open_input, open_output, progress, warn
 
     failed, processes = False, Processes(device, text, input_file)
     with open_input(text, input_file, output, "sentence") as lines, open_output(processes.output(output)) as file:
+        lines = not_empty(lines)
         translator = hf_kavya.load_translator(model, processes.device)
         translations = processes.map(partial(translator.stream, to=to, beams=beams), lines)
         for number, translation in enumerate(progress(translations, "lines"), 1):
@@ -39,9 +40,9 @@ def translate(
 
 def preorder(text: Sentence = None, input_file: Input = None, output: Output = None) -> None:
     """Put English in subject-object-verb order, from a sentence a line or from CoNLL-U."""
-    from hf_kavya.cli.streams import open_input, open_output, progress
+    from hf_kavya.cli.streams import not_empty, open_input, open_output, progress
     from hf_kavya.translation.parsing import preordered
 
     with open_input(text, input_file, output, "sentence") as lines, open_output(output) as file:
-        for tokens in progress(preordered(lines, str(input_file or "the input")), "sentences"):
+        for tokens in progress(preordered(not_empty(lines), str(input_file or "the input")), "sentences"):
             print(*tokens, file=file)

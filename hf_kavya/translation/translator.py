@@ -12,7 +12,7 @@ from hf_kavya.batching import in_batches
 from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import UnmtModel
 from hf_kavya.modeling.padding import padded
-from hf_kavya.modeling.translation.configuration import END, PAD
+from hf_kavya.modeling.translation.configuration import END, PAD, UNKNOWN
 from hf_kavya.precision import fast_precision
 from hf_kavya.text.languages import ENGLISH, check_language, tokenise
 from hf_kavya.text.limits import MOST_CHARACTERS
@@ -20,6 +20,8 @@ from hf_kavya.translation.parsing import in_sov_order
 
 _LINES_AT_ONCE = 2_000
 _TOKENS_A_BATCH = 4_000
+# Of a line's tokens. Below this it may only be quoting names.
+_MOST_FOREIGN = 0.75
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Translator:
     @overload
     def __call__(self, lines: Iterable[str], to: str | None = None, beams: int = 1) -> list[str]: ...
     def __call__(self, lines: str | Iterable[str], to: str | None = None, beams: int = 1) -> str | list[str]:
-        """A line that is too long raises KavyaError."""
+        """A line that is too long, or in the wrong language, raises KavyaError."""
         texts = []
         for number, found in enumerate(self.stream([lines] if isinstance(lines, str) else lines, to, beams), 1):
             if found.error:
@@ -56,15 +58,16 @@ class Translator:
         source, target = self.direction(to)
         if beams < 1:
             raise KavyaError("beams must be 1 or more")
-        longest, remaining = self.model.config.longest_input, iter(lines)
-        refusal = Translation("", f"a line may have {longest} tokens at most; put each sentence on a line of its own")
+        remaining, foreign = iter(lines), self._foreign_tokens(source)
         while chunk := list(islice(remaining, _LINES_AT_ONCE)):
             short = [line for line in dict.fromkeys(chunk) if len(line) <= MOST_CHARACTERS]
             ids = dict(zip(short, self.tokenizer.ids_of(self.prepared(short, source)), strict=True))
-            fitting = [line for line in short if len(ids[line]) <= longest]
-            found = dict(zip(fitting, self.translate_ids([ids[line] for line in fitting], target, beams), strict=True))
-            for line in chunk:
-                yield Translation(self.tokenizer.text_of(found[line], target)) if line in found else refusal
+            errors = {line: self._refusal(ids.get(line), foreign, source, target) for line in chunk}
+            good = [line for line in short if not errors[line]]
+            found = dict(zip(good, self.translate_ids([ids[line] for line in good], target, beams), strict=True))
+            yield from (
+                Translation(self.tokenizer.text_of(found.get(line, []), target), errors[line]) for line in chunk
+            )
 
     def direction(self, to: str | None) -> tuple[str, str]:
         config = self.model.config
@@ -85,6 +88,18 @@ class Translator:
         search = partial(self._search, target=target, beams=beams)
         found = iter(in_batches(search, [ids for ids in sentences if ids], len, _TOKENS_A_BATCH // beams))
         return [next(found) if ids else [] for ids in sentences]
+
+    def _foreign_tokens(self, source: str) -> set[int]:
+        own, other = self.model.vocabularies.roll(self.model.config.languages.index(source), 0)
+        return {UNKNOWN, *(other & ~own).nonzero()[:, 0].tolist()}
+
+    def _refusal(self, ids: list[int] | None, foreign: set[int], source: str, target: str) -> str | None:
+        longest = self.model.config.longest_input
+        if ids and sum(token in foreign for token in ids) > _MOST_FOREIGN * len(ids):
+            return f"this is not {source}, and the direction is {source} to {target}"
+        if ids is None or len(ids) > longest:
+            return f"a line may have {longest} tokens at most; put each sentence on a line of its own"
+        return None
 
     @torch.inference_mode()
     def _search(self, sentences: list[list[int]], target: str, beams: int) -> list[list[int]]:

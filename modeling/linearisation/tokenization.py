@@ -28,6 +28,7 @@ _SYLLABLE = re.compile(f"[{CONSONANTS}]*[{VOWELS}][MH]?|[{CONSONANTS}]+|.")
 # BPE merges characters, so each common syllable is written as one from Unicode's private use area.
 _FIRST_SYLLABLE_SYMBOL = 0xE000
 _SYLLABLES_SHARE = 0.125
+_WORDS_REMEMBERED = 1 << 18
 
 
 def syllables_of(word: str) -> list[str]:
@@ -86,6 +87,8 @@ class BpeTokenizer(SavedTokenizer):
     def word_ids(self, word: str) -> list[int]:
         """The token ids of one SLP1 word."""
         if word not in self._word_ids:
+            if len(self._word_ids) >= _WORDS_REMEMBERED:
+                self._word_ids.clear()
             self._word_ids[word] = [token.id for token in self._tokenizer.model.tokenize(self._spelling.write(word))]
         return self._word_ids[word]
 

@@ -13,10 +13,11 @@ from safetensors.torch import load_file, save_file
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.files import digest
-from hf_kavya.modeling import UnmtTokenizer
+from hf_kavya.modeling import UnmtConfig, UnmtTokenizer
 from hf_kavya.text.languages import SYNTHETIC, tokenise
 from hf_kavya.text.parallel_files import read_parallel
 from hf_kavya.training.runner import Runner
+from hf_kavya.training.schedule import check_config_keys
 from hf_kavya.training.translation import synthetic
 from hf_kavya.training.translation.mapping import Embeddings, MappingReport, cross_lingual
 from hf_kavya.training.translation.recipe import Files, TranslationRecipe
@@ -53,6 +54,9 @@ class LanguagePair:
             raise KavyaError("give each language's text, as in --mono en=english.txt --mono hi=hindi.txt")
         if recipe.mapping.seed == "dictionary" and not (files.dictionary or SYNTHETIC in self.languages):
             raise KavyaError("the recipe seeds the mapping with a dictionary: give --dictionary")
+        check_config_keys(UnmtConfig, recipe.sizes)
+        if recipe.longest_sentence > (most := UnmtConfig(**recipe.sizes).longest_input):
+            raise KavyaError(f"longest_sentence may be {most} at most, unless max_position_embeddings is raised")
         # Read now, so that a bad file is refused before the long work.
         for path in filter(None, (files.valid, files.dictionary, *files.tests.values())):
             read_parallel(path, self.languages)

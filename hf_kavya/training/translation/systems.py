@@ -12,7 +12,6 @@ from hf_kavya.modeling import UnmtConfig, UnmtModel
 from hf_kavya.modeling.translation.configuration import END
 from hf_kavya.training.batches import Mixture
 from hf_kavya.training.runner import Training
-from hf_kavya.training.schedule import check_config_keys
 from hf_kavya.training.translation.mapping import Embeddings
 from hf_kavya.training.translation.pair import LanguagePair
 from hf_kavya.training.translation.recipe import System
@@ -32,7 +31,6 @@ _VALIDATION_SENTENCES = 500
 def train_system(pair: LanguagePair, system: System) -> Path:
     """The folder of the trained translator."""
     recipe, (embeddings, report) = pair.recipe, pair.embeddings
-    check_config_keys(UnmtConfig, recipe.sizes)
     if report.has_failed and not recipe.mapping.allow_failed:
         raise KavyaError(
             f"{report}. A translator would learn nothing from it. "
