@@ -12,7 +12,7 @@ from hf_kavya.files import atomic_path
 from hf_kavya.linearising import outputs_of
 from hf_kavya.metrics import Task
 from hf_kavya.metrics.words import words_of
-from hf_kavya.modeling import BpeTokenizer, LineariserModel
+from hf_kavya.modeling import BpeTokenizer, LineariserConfig, LineariserModel
 from hf_kavya.precision import fast_precision
 from hf_kavya.text.scripts import Scheme
 from hf_kavya.training.linearisation.recipe import System
@@ -20,6 +20,7 @@ from hf_kavya.training.linearisation.rows import all_systems
 from hf_kavya.training.linearisation.systems import Systems
 from hf_kavya.training.linearisation.tables import Outputs, Tables
 from hf_kavya.training.loop import read_log
+from hf_kavya.training.runner import MODEL_FOLDER
 
 TABLES_FILE = "tables.md"
 _OUTPUTS_FILE = "outputs.json"
@@ -61,5 +62,10 @@ def _outputs(systems: Systems, system: System, bags: list[list[str]]) -> Outputs
 
     folder = systems.runner.made(f"{system.name}/test-{Hasher.hash(json.dumps(bags))}", {}, write)
     stages = [systems.runner.output / system.name, trained.parent]
-    logs = [read_log(stage) for stage in dict.fromkeys(stages)]
-    return Outputs(**json.loads((folder / _OUTPUTS_FILE).read_text()), logs=logs)
+    summaries = list(map(_summary, dict.fromkeys(stages)))
+    return Outputs(**json.loads((folder / _OUTPUTS_FILE).read_text()), stages=summaries)
+
+
+def _summary(stage: Path) -> dict[str, float]:
+    results = LineariserConfig.from_pretrained(stage / MODEL_FOLDER).results
+    return {"seconds": read_log(stage)[-1]["seconds"]} | (results[0]["scores"] if results else {})

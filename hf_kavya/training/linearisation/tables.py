@@ -23,8 +23,8 @@ class Outputs:
 
     orders: list[list[list[int]]]
     from_verse: list[list[list[int]]]
-    # The validations of each of its stages.
-    logs: list[list[dict[str, float]]]
+    # For each of its stages, the `seconds` that it took and the validation scores of the weights that it kept.
+    stages: list[dict[str, float]]
 
 
 class Tables:
@@ -81,10 +81,9 @@ class Tables:
     def _training(self) -> Iterator[list[str]]:
         """The time of a system's own stages, and its validation BLEU / τ after each, from one hypothesis."""
         for name, outputs in self._outputs.items():
-            first, *second = outputs.logs
-            ends = [second[0][0], second[0][-1]] if second else [first[-1], {}]
-            minutes = sum(log[-1]["seconds"] for log in outputs.logs) / 60
-            yield [f"`{name}`", f"{minutes:.1f}", *(_cell([end.get("bleu"), end.get("tau")]) for end in ends)]
+            minutes = sum(stage["seconds"] for stage in outputs.stages) / 60
+            cells = [_cell([stage.get("bleu"), stage.get("tau")]) for stage in [*outputs.stages, {}][:2]]
+            yield [f"`{name}`", f"{minutes:.1f}", *cells]
 
     def _voted(self, system: System) -> Sentences:
         found = self._outputs[system.name].orders
