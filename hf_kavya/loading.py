@@ -53,7 +53,7 @@ def load_model(name: str | Path | None = None, kind: Any = VerseModel) -> Publis
 
 def on_device(model: Model, device: str) -> Model:
     try:
-        return model.to(device)  # type: ignore[arg-type, return-value]
+        return model.to(device)
     # torch asserts when it was built without the device.
     except (AssertionError, RuntimeError) as error:
         raise KavyaError(f"cannot use the device {device!r}: {str(error).splitlines()[0]}") from None
