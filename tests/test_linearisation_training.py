@@ -1,5 +1,6 @@
 import pytest
 import yaml
+from conftest import launch
 from samples import ANVAYAS, GITA, TAPAS, VAGARTHA, write_corpora
 
 import hf_kavya
@@ -88,6 +89,12 @@ def test_one_command_writes_every_table_and_a_second_call_trains_nothing(kavya, 
     assert len(trained) == len(set(trained)) > len(all_systems(System()))
     assert '"step"' not in kavya(*arguments)[2]
     assert (tmp_path / "run/tables.md").read_text(encoding="utf-8") == tables
+
+
+def test_two_processes_train_the_whole_system(data, tmp_path):
+    arguments = [write_recipe(tmp_path / "recipe.yaml", 2), "--data", data, "--prose", data / "prose.txt"]
+    done = launch("-m", "hf_kavya", "train", *arguments, "-o", tmp_path / "run")
+    assert done.stdout.count("sequence/model") == 1, done.stderr
 
 
 def test_a_mistyped_size_and_missing_prose_are_named(data, tmp_path):

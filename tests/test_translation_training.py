@@ -4,6 +4,7 @@ import random
 import pytest
 import torch
 import yaml
+from conftest import launch
 from test_preorder import needs_parser
 from test_translation import SIZES
 
@@ -108,6 +109,12 @@ def test_back_translation_resumes_exactly_and_never_moves_the_embeddings(kavya, 
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), rtol=0, atol=0)
     assert torch.equal(resumed.lm_head.weight, pretrained.lm_head.weight)
     assert not torch.equal(resumed.final_logits_bias, pretrained.final_logits_bias)
+
+
+def test_two_processes_train_a_translator_and_one_of_them_writes(mono, tmp_path):
+    done = launch("-m", "hf_kavya", "train", write_recipe(tmp_path / "recipe.yaml"), *mono, "-o", tmp_path / "run")
+    assert done.stdout.count("back-translation/model") == 1, done.stderr
+    assert len((tmp_path / "run/en-hi/dae/back-translation/log.jsonl").read_text().splitlines()) == 3
 
 
 def test_early_stopping_ends_a_stage_and_keeps_its_best_weights(kavya, mono, tmp_path):
