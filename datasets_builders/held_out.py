@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hf_kavya.text.alphabet import BREAK, canonical, letters_of
-from hf_kavya.text.lines import read_lines
+from hf_kavya.text.lines import open_lines
 from hf_kavya.text.scripts import Scheme
 from hf_kavya.text.transcript import to_marked
 
@@ -41,9 +41,7 @@ class HeldOut:
 
 def read_held_out(path: str) -> Iterator[str]:
     """The Devanagari verses of a text file, a line each, or the `verse` or `text` fields of a JSONL file."""
-    with Path(path).open("rb") as file:
-        lines = list(read_lines(file, path))
-    for line in filter(str.strip, lines):
+    for line in filter(str.strip, open_lines(Path(path))):
         if path.endswith(".jsonl"):
             row = json.loads(line)
             line = row.get("verse") or row["text"]

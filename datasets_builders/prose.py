@@ -9,7 +9,7 @@ from hf_kavya.datasets_builders.base import TEXT, CorpusBuilder, Row
 from hf_kavya.datasets_builders.ramayana_files import held_out_verses
 from hf_kavya.errors import KavyaError
 from hf_kavya.text.alphabet import BREAK, SPACE
-from hf_kavya.text.lines import read_lines
+from hf_kavya.text.lines import open_lines
 from hf_kavya.text.transcript import transcribe
 from hf_kavya.text.verses import Verse, read_verses
 
@@ -48,6 +48,5 @@ class Prose(CorpusBuilder):
     @staticmethod
     def _lines(root: Path) -> Iterator[tuple[str, Verse]]:
         for path in sorted(root.rglob("*.txt")) if root.is_dir() else [root]:
-            with path.open("rb") as file:
-                lines = read_verses(read_lines(file, str(path)), one_a_line=True)
-                yield from ((f"{path.stem}.{line.line}", line) for line in lines if line.text)
+            lines = read_verses(open_lines(path), one_a_line=True)
+            yield from ((f"{path.stem}.{line.line}", line) for line in lines if line.text)

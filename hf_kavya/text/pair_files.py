@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hf_kavya.errors import KavyaError
-from hf_kavya.text.lines import read_lines
+from hf_kavya.text.lines import open_lines
 
 Record = dict[str, str]
 
@@ -27,8 +27,7 @@ def read_records(path: Path, *needed: str) -> Iterator[tuple[int, Record]]:
 
     A row that cannot be parsed, or that lacks a needed column, has an `error` instead.
     """
-    with path.open("rb") as file:
-        lines = list(read_lines(file, str(path)))
+    lines = list(open_lines(path))
     first = next(filter(None, map(str.strip, lines)), "")
     if not first:
         raise KavyaError(f"{path} is empty")

@@ -1,7 +1,7 @@
 """The task that each feed of a recipe stands for."""
 
 from hf_kavya.errors import KavyaError
-from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
+from hf_kavya.modeling import KavyaGuruModel
 from hf_kavya.training.batches import ScoredTask
 from hf_kavya.training.corpora import Corpora
 from hf_kavya.training.denoise_task import SENTENCE_CHARACTERS, DenoiseTask
@@ -18,7 +18,7 @@ def make_task(
 ) -> ScoredTask:
     if feed.style not in model.config.styles:
         raise KavyaError(f"unknown style {feed.style!r}; the model has {', '.join(model.config.styles)}")
-    tokenizer, dataset = KavyaGuruTokenizer(), corpora.load(feed.corpus).get(split)
+    tokenizer, dataset = model.tokenizer, corpora.load(feed.corpus).get(split)
     if feed.task == "distil" and split == "train":
         verses = corpora.load(feed.corpus).get("unordered")
         dataset = verses and distilled(verses, model, teachers, tokenizer)

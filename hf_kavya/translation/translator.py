@@ -11,8 +11,8 @@ import torch
 from hf_kavya.batching import in_batches
 from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import UnmtModel
-from hf_kavya.modeling.padding import padded
-from hf_kavya.modeling.translation.configuration import END, PAD, UNKNOWN
+from hf_kavya.modeling.translation.collators import source_ids
+from hf_kavya.modeling.translation.configuration import PAD, UNKNOWN
 from hf_kavya.precision import fast_precision
 from hf_kavya.text.languages import ENGLISH, check_language, tokenise
 from hf_kavya.text.limits import MOST_CHARACTERS
@@ -104,7 +104,7 @@ class Translator:
     @torch.inference_mode()
     def _search(self, sentences: list[list[int]], target: str, beams: int) -> list[list[int]]:
         model = self.model
-        input_ids = padded([[*ids, END] for ids in sentences], PAD).to(model.device)
+        input_ids = source_ids(sentences).to(model.device)
         limits = torch.tensor([2 * len(ids) + 8 for ids in sentences], device=model.device)
         with fast_precision(model.device):
             if beams == 1:

@@ -14,9 +14,14 @@ from hf_kavya.modeling.translation.model import IGNORED
 Ids = list[int]
 
 
+def source_ids(sentences: list[Ids]) -> Tensor:
+    """The encoder's input: each sentence with its end token, padded."""
+    return padded([[*sentence, END] for sentence in sentences], PAD)
+
+
 def seq2seq_batch(sources: list[Ids], targets: list[Ids], start_token: int, ends: bool = True) -> dict[str, Tensor]:
     """The model's arguments for writing each target from its source. Neither has its end token yet."""
-    input_ids = padded([[*source, END] for source in sources], PAD)
+    input_ids = source_ids(sources)
     labels = [[*target, END] if ends else target for target in targets]
     return {
         "input_ids": input_ids,

@@ -23,7 +23,7 @@ from hf_kavya.training.linearisation import text
 from hf_kavya.training.linearisation.recipe import LinearisationRecipe, System
 from hf_kavya.training.linearisation.tasks import LikelihoodTask, SequenceTask
 from hf_kavya.training.linearisation.vectors import TABLES, pretrained_vectors
-from hf_kavya.training.runner import Runner, Training
+from hf_kavya.training.runner import FILES_FOLDER, Runner, Training
 from hf_kavya.training.schedule import Schedule, check_config_keys
 
 _CONFIGS = {name.removeprefix("kavya-"): config for name, config in DECODER_CONFIGS.items()} | {"sawo": SawoConfig}
@@ -50,7 +50,9 @@ class Systems:
         first = self._stage(system, "", schedules.likelihood, lambda: self._new_reorderer(system, sawo), hypotheses)
         if system.model == "lin-lstm":
             return first
-        return self._stage(system, "/sequence", schedules.sequence, lambda: _load(first), hypotheses)
+        return self._stage(
+            system, "/sequence", schedules.sequence, lambda: LineariserModel.from_pretrained(first), hypotheses
+        )
 
     def tokenizer(self, system: System) -> Path:
         size, sentences = self.recipe.vocabulary_size, text.read_sentences(self._text / text.MONOLINGUAL_FILE)
@@ -83,7 +85,7 @@ class Systems:
         trained, count = self.model(sawo), max(system.hypotheses, self.recipe.system.hypotheses)
 
         def write(folder: Path) -> None:
-            model = _load(trained).to(self.runner.accelerator.device)
+            model = LineariserModel.from_pretrained(trained).to(self.runner.accelerator.device)
             with fast_precision(model.device):
                 found = [
                     outputs_of(model, [row["words"] for row in rows], hypotheses=count)
@@ -144,9 +146,9 @@ class Systems:
         settings = self._part_settings(system) | {"model_type": f"kavya-{system.model}"}
         if system.model == "convs2s":
             settings["self_attention"] = system.self_attention
-        sawo = trained_sawo and _load(trained_sawo).get_submodule("sawo")
+        sawo = trained_sawo and LineariserModel.from_pretrained(trained_sawo).get_submodule("sawo")
         if sawo and system.dme:
-            settings["embedding_size"] = sawo.config.embedding_size  # type: ignore[union-attr]
+            settings["embedding_size"] = sawo.config.embedding_size
         model = self._new(system, sawo=sawo.config if sawo and system.source == "sawo" else None, reorderer=settings)
         if sawo and model.sawo:
             model.sawo.load_state_dict(sawo.state_dict())
@@ -166,15 +168,11 @@ class Systems:
         return self.recipe.sizes.get(system.model, {}) | self._load_tokenizer(system).model_settings | pretrained
 
     def _load_tokenizer(self, system: System) -> BpeTokenizer:
-        return BpeTokenizer.from_pretrained(self.runner.output / system.encoding / "tokenizer" / "files")
+        return BpeTokenizer.from_pretrained(self.runner.output / system.encoding / "tokenizer" / FILES_FOLDER)
 
 
 def _sawo_of(system: System) -> System:
     return system.changed(model="sawo", source="sawo")
-
-
-def _load(folder: Path) -> LineariserModel:
-    return LineariserModel.from_pretrained(folder)
 
 
 def _within_limit(rows: list[Row], model: LineariserModel) -> list[Row]:

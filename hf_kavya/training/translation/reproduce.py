@@ -7,6 +7,7 @@ from datasets.fingerprint import Hasher
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import UnmtModel
+from hf_kavya.text.languages import ENGLISH, SYNTHETIC
 from hf_kavya.training.translation import vecmap
 from hf_kavya.training.translation.figures import draw_figures
 from hf_kavya.training.translation.pair import LanguagePair, TestSet
@@ -40,9 +41,9 @@ def check_experiment(languages: list[str], has_tests: bool, only: list[str]) -> 
     names = [system.name for system in SYSTEMS]
     if unknown := set(only) - set(names):
         raise KavyaError(f"the experiment has no system {min(unknown)!r}; it has {', '.join(names)}")
-    if languages[:1] != ["en"]:
+    if languages[:1] != [ENGLISH]:
         raise KavyaError("the experiment re-orders English, so en must be its first language")
-    if not has_tests and "synthetic" not in languages:
+    if not has_tests and SYNTHETIC not in languages:
         raise KavyaError("the experiment needs sentence pairs to score: give --test")
 
 

@@ -5,9 +5,7 @@ import torch
 
 from hf_kavya.batching import in_batches
 from hf_kavya.modeling import DataCollatorForDenoising, DataCollatorForMass, UnmtModel
-from hf_kavya.modeling.padding import padded
-from hf_kavya.modeling.translation.collators import seq2seq_batch
-from hf_kavya.modeling.translation.configuration import END, PAD
+from hf_kavya.modeling.translation.collators import seq2seq_batch, source_ids
 from hf_kavya.precision import fast_precision
 from hf_kavya.training.batches import Batch, Row
 from hf_kavya.training.translation.shards import Shard
@@ -41,7 +39,7 @@ class BackTranslationTask(DenoisingTask):
     def collate(self, rows: list[Row], seeds: list[int]) -> Batch:
         model, sentences = self._model.eval(), [row["input_ids"] for row in rows]
         (other,) = set(model.config.languages) - {self._language}
-        input_ids = padded([[*sentence, END] for sentence in sentences], PAD).to(model.device)
+        input_ids = source_ids(sentences).to(model.device)
         limits = torch.tensor([int(1.3 * len(sentence) + 5) for sentence in sentences], device=model.device)
         with fast_precision(model.device):
             return seq2seq_batch(model.greedy(input_ids, other, limits), sentences, self._start)
