@@ -215,3 +215,8 @@ def test_evaluate_scores_a_translator_against_a_file_of_output(kavya, saved, tmp
     assert report["against"]["bleu"] == {"score": 100, "low": 100, "high": 100}
     assert report["difference"]["chrf"]["high"] < -50 and "nrefs:1" in report["signatures"]["chrf"]
     assert "--languages en-hi" in kavya(*arguments, "--system", tmp_path / "perfect.txt")[2]
+
+
+def test_a_beam_search_stops_a_line_where_it_would_stop_alone(model):
+    translate, (short, long) = translator.Translator(model), ("We eat.", PAIRS[0][0] * 3)
+    assert translate([short, long], beams=2)[0] == translate(short, beams=2)

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import overload
+from typing import Any, overload
 
 import torch
+from transformers import LogitsProcessor, LogitsProcessorList
 
 from hf_kavya.batching import in_batches
 from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import UnmtModel
 from hf_kavya.modeling.translation.collators import source_ids
-from hf_kavya.modeling.translation.configuration import PAD, UNKNOWN
+from hf_kavya.modeling.translation.configuration import END, PAD, UNKNOWN
 from hf_kavya.precision import fast_precision
 from hf_kavya.text.languages import ENGLISH, check_language, tokenise
 from hf_kavya.text.limits import MOST_CHARACTERS
@@ -29,6 +30,23 @@ class Translation:
     text: str
     # Why the line was not translated, in which case the text is empty.
     error: str | None = None
+
+
+def longest_output(sentence: list[int]) -> int:
+    return 2 * len(sentence) + 8
+
+
+class _EndAtLimit(LogitsProcessor):
+    """`generate()` has one limit for a whole batch, so a line's neighbours would decide where it is stopped."""
+
+    def __init__(self, limits: torch.Tensor) -> None:
+        self._limits = limits
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> Any:
+        is_full = self._limits < input_ids.size(1)
+        scores[is_full] = -torch.inf
+        scores[is_full, END] = 0
+        return scores
 
 
 class Translator:
@@ -105,11 +123,12 @@ class Translator:
     def _search(self, sentences: list[list[int]], target: str, beams: int) -> list[list[int]]:
         model = self.model
         input_ids = source_ids(sentences).to(model.device)
-        limits = torch.tensor([2 * len(ids) + 8 for ids in sentences], device=model.device)
+        limits = torch.tensor(list(map(longest_output, sentences)), device=model.device)
         with fast_precision(model.device):
             if beams == 1:
                 return model.greedy(input_ids, target, limits)
-            settings = {"num_beams": beams, "max_new_tokens": int(limits.max())}
+            ending = LogitsProcessorList([_EndAtLimit(limits.repeat_interleave(beams))])
+            settings = {"num_beams": beams, "max_new_tokens": int(limits.max()) + 1, "logits_processor": ending}
             start = model.config.start_token(target)
             found = model.generate(input_ids, attention_mask=input_ids != PAD, decoder_start_token_id=start, **settings)
         return found.tolist()

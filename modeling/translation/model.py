@@ -12,6 +12,7 @@ from transformers.modeling_outputs import Seq2SeqLMOutput
 from hf_kavya.modeling.cards import render_card
 from hf_kavya.modeling.publishing import TrainedTokenizerModel
 from hf_kavya.modeling.recurrent import in_autocast_type
+from hf_kavya.modeling.translation.attention import CPU_ATTENTION
 from hf_kavya.modeling.translation.configuration import END, FIRST_START, PAD, UnmtConfig
 from hf_kavya.modeling.translation.frozen_softmax import frozen_cross_entropy
 from hf_kavya.modeling.translation.tokenization import UnmtTokenizer
@@ -39,8 +40,7 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
 
     def __init__(self, config: UnmtConfig) -> None:
         if not torch.cuda.is_available() and config._attn_implementation is None:
-            # On a CPU, plain products train sentences twice as fast as the fused kernel.
-            config._attn_implementation = "eager"
+            config._attn_implementation = CPU_ATTENTION
         super().__init__(config)
         del self.final_logits_bias
         self.final_logits_bias = nn.Parameter(torch.zeros(1, config.vocab_size))  # type: ignore[assignment]
@@ -94,10 +94,7 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
         last, going, cache = torch.full_like(rows, start), limits > 0, None
         for step in range(int(limits.max())):
             output = self.model.decoder(last[:, None], None, memory, mask, cache, use_cache=True)
-            last, cache = (
-                tokens[torch.addmm(bias, output.last_hidden_state[:, 0], weight.T).max(-1).indices],
-                output.cache,
-            )
+            last, cache = tokens[_best(torch.addmm(bias, output.last_hidden_state[:, 0], weight.T))], output.cache
             written[rows[going], step] = last[going]
             going &= (last != END) & (limits[rows] > step + 1)
             if not going.any():
@@ -143,3 +140,8 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
         super()._init_weights(module)
         if isinstance(module, nn.Linear) and module.out_features != self.config.vocab_size:
             init.normal_(module.weight, std=0.5 * module.in_features**-0.5)
+
+
+def _best(logits: Tensor) -> Tensor:
+    # NumPy's argmax is vectorised, and four times as quick as torch's on a CPU.
+    return torch.from_numpy(logits.float().numpy().argmax(-1)) if logits.is_cpu else logits.argmax(-1)
