@@ -1,5 +1,6 @@
 """From the splitter's scores to words. Only rules that fit the letters are taken, so nothing is invented."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import torch
 
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
 from hf_kavya.modeling.kavya_guru.splitter import NO_BOUNDARY, boundary_label
+from hf_kavya.precision import fast_precision
 from hf_kavya.text.alphabet import AVAGRAHA, BREAK, SPACE, canonical, gaps_of, letters_of
 from hf_kavya.text.sandhi import PLAIN, Rule, restore
 
@@ -46,7 +48,10 @@ class SandhiSplitter:
     @torch.inference_mode()
     def __call__(self, verses: list[str]) -> list[list[SplitWord]]:
         """The words of each verse in one batch of marked text."""
-        logits = self._model(self._tokenizer.input_ids(verses).to(self._model.device)).split_logits
+        device = self._model.device
+        # The CPU's bfloat16 kernels give a row the same scores in any batch. A GPU's make no such promise.
+        with fast_precision(device) if device.type == "cpu" else nullcontext():
+            logits = self._model(self._tokenizer.input_ids(verses).to(device)).split_logits
         # Rules compete for one boundary, so it is their sum that is weighed against none.
         is_cut = (logits.softmax(-1)[..., NO_BOUNDARY] < 0.5).tolist()
         logits[..., NO_BOUNDARY] = -torch.inf

@@ -1,4 +1,5 @@
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import LCSseq
@@ -7,6 +8,7 @@ from samples import ANVAYAS, GITA, KARMA, TAPAS, UDYAMA
 from hf_kavya import KavyaError
 from hf_kavya.analyser import Analyser
 from hf_kavya.metrics.scores import kendall_tau, word_f1
+from hf_kavya.precision import has_fast_bf16
 from hf_kavya.text.alphabet import CONSONANTS, VOWELS
 from hf_kavya.text.scripts import Scheme, from_slp1, to_slp1
 
@@ -115,3 +117,12 @@ def test_a_bad_verse_raises_alone_and_keeps_its_place_in_a_list(analyser):
     with pytest.raises(KavyaError, match="250 words"):
         analyser("च " * 251)
     assert [bool(found.error) for found in analyser([GITA, "This is not a verse", "", KARMA])] == [0, 1, 1, 0]
+
+
+@pytest.mark.skipif(not has_fast_bf16(torch.device("cpu")), reason="this processor has no bfloat16")
+def test_the_splitter_agrees_with_and_without_bfloat16(analyser, monkeypatch):
+    found = []
+    for is_fast in (False, True):
+        monkeypatch.setattr("hf_kavya.precision.has_fast_bf16", lambda device, is_fast=is_fast: is_fast)
+        found.append(analyser(list(ANVAYAS)))
+    assert found[0] == found[1]

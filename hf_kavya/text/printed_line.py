@@ -11,7 +11,7 @@ from hf_kavya.text.detect import sounds_foreign
 from hf_kavya.text.limits import MOST_CHARACTERS
 from hf_kavya.text.scripts import ROMAN_SCHEMES, Scheme, to_slp1
 from hf_kavya.text.tidy import DANDA, DOUBLE_DANDA
-from hf_kavya.text.transcript import transcribe
+from hf_kavya.text.transcript import has_letters
 
 STOPS = f" {DANDA}{DOUBLE_DANDA}"
 TOO_LONG = f"a verse may have {MOST_CHARACTERS:,} characters at most"
@@ -72,12 +72,12 @@ def read_line(raw: str, text: str, number: int, script: Scheme) -> Line:
     if script in ROMAN_SCHEMES and sounds_foreign(text, script):
         return replace(line, error=f"{line.raw[:40]!r} does not read as Sanskrit", is_foreign=True)
     try:
-        letters = transcribe(text, script).letters
+        is_written = has_letters(text, script)
     except KavyaError as error:
         is_foreign = script not in ROMAN_SCHEMES and 2 * len(_LATIN_LETTER.findall(text)) > len(text)
         reason = f"{line.raw[:40]!r} is not in {script.name.lower()}, like the rest" if is_foreign else str(error)
         return replace(line, error=reason, is_foreign=is_foreign)
-    if not letters:
+    if not is_written:
         return replace(line, error=f"{line.raw[:40]!r} has no Sanskrit letters")
     return Line(line.raw, text, number, to_slp1(text.strip(STOPS + "-"), script))
 

@@ -112,6 +112,11 @@ def transcribe(text: str, script: Scheme) -> Transcript:
     return Transcript(text, script, "".join(letters), gaps, starts, ends)
 
 
+def has_letters(text: str, script: Scheme) -> bool:
+    """Raises KavyaError as `transcribe` does, at a fraction of its cost."""
+    return bool("".join(_read_chunk(chunk, script)[0] for chunk in text.split() if chunk not in (DANDA, DOUBLE_DANDA)))
+
+
 def to_marked(line: str, script: Scheme) -> str:
     """Marked text straight from one raw line."""
     return transcribe(tidy(line, script), script).marked
