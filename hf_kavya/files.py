@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -18,7 +19,15 @@ def atomic_path(target: Path) -> Iterator[Path]:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as folder:
         draft = Path(folder, target.name)
-        yield draft
+        try:
+            yield draft
+        except Exception as error:
+            # torch, safetensors and tokenizers report a full disk in errors of their own.
+            if isinstance(error, RuntimeError) and isinstance(cause := error.__context__, OSError):
+                raise OSError(cause.errno, cause.strerror, str(target)) from error
+            if failure := re.search(r"\(os error (\d+)\)$", str(error)):
+                raise OSError(int(failure[1]), os.strerror(int(failure[1])), str(target)) from error
+            raise
         for file in [draft] if draft.is_file() else filter(Path.is_file, draft.rglob("*")):
             with file.open("rb+") as written:
                 os.fsync(written.fileno())

@@ -129,6 +129,20 @@ def test_windows_files_read_like_clean_ones(encoding, ending):
     assert list(read_lines(io.BytesIO(content), "file")) == [GITA, "", KARMA]
 
 
+SAVED_VERSES = {
+    "Excel, one column": f'Verse\r\n"{GITA}"\r\n\r\n"{KARMA}"\r\n',
+    "Excel, semicolons under a title": f"Class 9;;\r\n;;\r\nNO;VERSE;\r\n1;{GITA};\r\n;;\r\n2;{KARMA};\r\n",
+    "Excel, a line break in each cell": "".join(f'"{verse}"\t\r\n' for verse in (GITA, KARMA)).replace(" । ", " ।\n"),
+    "Word, a numbered list": f"Chapter One\r\n1.\t{GITA}\r\n\f2.\t{KARMA}".replace(" । ", "\xa0।\v"),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_VERSES)
+def test_verses_read_the_same_as_excel_and_word_save_them(name):
+    saved = read_verses(read_lines(io.BytesIO(SAVED_VERSES[name].encode("utf-16")), "file"))
+    assert [verse.text for verse in saved] == [verse.text for verse in read_verses([GITA, KARMA])]
+
+
 @pytest.mark.parametrize("content", [b"\x89PNG\r\n", b"a\x00b\x00", b"a" * 1_000_001], ids=["binary", "nul", "long"])
 def test_binary_files_and_endless_lines_are_refused(content):
     with pytest.raises(KavyaError, match="notes"):

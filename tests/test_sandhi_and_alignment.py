@@ -65,3 +65,10 @@ def test_spans_stay_inside_the_verse_and_never_overlap(others, words):
     spans = sorted(filter(None, locate(others + words, verse)))
     assert all(0 <= start < stop <= len(letters_of(verse)) for start, stop in spans)
     assert all(first[1] <= second[0] for first, second in pairwise(spans))
+
+
+@given(st.lists(WORDS, min_size=1, max_size=8).flatmap(lambda words: st.tuples(st.just(words), st.permutations(words))))
+def test_a_verses_own_words_in_any_order_claim_every_letter_once(orders):
+    words, prose = orders
+    verse = " ".join(words)
+    assert [at for span in sorted(locate(prose, verse)) for at in range(*span)] == list(range(len(letters_of(verse))))
