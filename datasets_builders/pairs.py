@@ -22,9 +22,18 @@ VALIDATION_EVERY = 5
 class Pairs(PairBuilder):
     """A CSV, TSV or JSONL file with `verse` and `anvaya` columns. About a fifth is kept for validation."""
 
-    VERSION = datasets.Version("1.0.0")
+    VERSION = datasets.Version("1.0.1")
 
     def _rows(self, downloads: datasets.DownloadManager) -> Iterator[tuple[str, Row]]:
+        rows = list(self._read())
+        # By the verse's letters, so that a repeated verse is never on both sides.
+        validates = [zlib.crc32(canonical(letters_of(row["verse"])).encode()) % VALIDATION_EVERY == 0 for row in rows]
+        # A file of one or two corrections must still teach something.
+        is_only_text = all(validates)
+        for row, in_validation in zip(rows, validates, strict=True):
+            yield "validation" if in_validation and not is_only_text else "train", row
+
+    def _read(self) -> Iterator[Row]:
         if self.config.data_dir is None:
             raise KavyaError("give the file of pairs as data_dir")
         records = list(read_records(Path(self.config.data_dir), "verse", "anvaya"))
@@ -45,6 +54,4 @@ class Pairs(PairBuilder):
             if held_out.touches(marked):
                 self._drop(line, "near a held-out verse")
             elif row := self._pair(line, marked, anvaya, script, most_strays=2):
-                # By the verse's letters, so that a repeated verse is never on both sides.
-                in_validation = zlib.crc32(canonical(letters_of(marked)).encode()) % VALIDATION_EVERY == 0
-                yield "validation" if in_validation else "train", row
+                yield row

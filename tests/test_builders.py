@@ -125,3 +125,9 @@ def test_a_bad_pair_is_reported_by_line_and_an_edited_file_is_read_again(tmp_pat
     path.write_text(f"{GITA},{ANVAYAS[GITA]}\n", encoding="utf-8")
     with pytest.raises(KavyaError, match="header row"):
         Pairs(data_dir=str(path)).load()
+
+
+@pytest.mark.parametrize("verse", [*ANVAYAS, "रामो वनं गच्छति सीतया सह"])
+def test_a_lone_pair_is_trained_on(tmp_path, verse):
+    (tmp_path / "pairs.tsv").write_text(f"verse\tanvaya\n{verse}\t{ANVAYAS.get(verse, verse)}\n", encoding="utf-8")
+    assert list(Pairs(data_dir=str(tmp_path / "pairs.tsv")).load()) == ["train"]
