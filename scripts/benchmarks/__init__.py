@@ -1,0 +1,1 @@
+"""The jobs of scripts/benchmark.py. Each yields its measurements, with its peer's from the same run."""
