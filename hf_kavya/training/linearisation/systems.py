@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -44,15 +45,15 @@ class Systems:
         self.tokenizer(system)
         if system.model == "sawo":
             vectors = self._vectors(system) if system.dme else None
-            return self._stage(system, "", schedules.sawo, lambda: self._new_sawo(system, vectors), None)
+            return self._stage(system, LikelihoodTask, schedules.sawo, partial(self._new_sawo, system, vectors), None)
         hypotheses = self._hypotheses(system) if system.source == "sawo" else None
         sawo = self.model(_sawo_of(system)) if system.dme or hypotheses else None
-        first = self._stage(system, "", schedules.likelihood, lambda: self._new_reorderer(system, sawo), hypotheses)
+        start = partial(self._new_reorderer, system, sawo)
+        first = self._stage(system, LikelihoodTask, schedules.likelihood, start, hypotheses)
         if system.model == "lin-lstm":
             return first
-        return self._stage(
-            system, "/sequence", schedules.sequence, lambda: LineariserModel.from_pretrained(first), hypotheses
-        )
+        start = partial(LineariserModel.from_pretrained, first)
+        return self._stage(system, SequenceTask, schedules.sequence, start, hypotheses)
 
     def tokenizer(self, system: System) -> Path:
         size, sentences = self.recipe.vocabulary_size, text.read_sentences(self._text / text.MONOLINGUAL_FILE)
@@ -95,7 +96,14 @@ class Systems:
 
         return self.runner.made(f"{sawo.name}/best-{count}", {}, write) / _HYPOTHESES_FILE
 
-    def _stage(self, system: System, suffix: str, schedule: Schedule, start: Any, hypotheses: Path | None) -> Path:
+    def _stage(
+        self,
+        system: System,
+        task: type[LikelihoodTask],
+        schedule: Schedule,
+        start: Callable[[], LineariserModel],
+        hypotheses: Path | None,
+    ) -> Path:
         recipe = self.recipe
 
         def prepare() -> Training:
@@ -107,7 +115,6 @@ class Systems:
                     row["hypotheses"] = orders
             if isinstance(model.reorderer, LinLstmModel):
                 model.reorderer.count_unigrams(_token_counts(model.tokenizer, list(chain(*corpora))))
-            task = SequenceTask if suffix else LikelihoodTask
             tasks: list[Task] = [task(rows, model, recipe.permutations) for rows in corpora]
             shares = {"ramayana": 1.0, "prose": recipe.prose_share, "sahitya": recipe.sahitya_share}
             mixture = Mixture(tasks, [shares[name] for name in system.corpora], schedule.batch_size, schedule.seed)
@@ -122,7 +129,8 @@ class Systems:
         settings = shared | {"sizes": recipe.sizes.get(system.model, {})} | schedule.settings()
         if system.model != "sawo":
             settings["hypotheses"] = system.hypotheses
-        return self.runner.trained(system.name + suffix, settings, schedule, prepare)
+        name = f"{system.name}/sequence" if task is SequenceTask else system.name
+        return self.runner.trained(name, settings, schedule, prepare)
 
     def _rows(self, model: LineariserModel, system: System) -> list[list[Row]]:
         """The training rows of each of the system's corpora."""
