@@ -9,7 +9,8 @@ _FIRST_KEPT_SHARE = 0.1
 _LEAST_GAIN = 1e-4
 # When scores are dropped at random, the best survivor is nearly always among so many.
 _RANKED = 32
-_FINAL_ROUNDS = 8
+# For each cycle of refinement: its rounds on the commoner half of the words, and then on all.
+_CYCLES, _HALF_ROUNDS, _WHOLE_ROUNDS = 2, 20, 3
 _ROWS_AT_ONCE = 2_000
 
 
@@ -46,9 +47,10 @@ def self_learn(source: Tensor, target: Tensor, pairs: Tensor, patience: int, see
 
 
 def refine(source: Tensor, target: Tensor, pairs: Tensor) -> Tensor:
-    """A few more rounds under the final mapping, which is freer than a rotation."""
-    for _ in range(_FINAL_ROUNDS):
-        pairs, _ = _induce(*mapped(source, target, pairs))
+    """More rounds under the final mapping, which is freer than a rotation. Rare words alone would hold it still."""
+    for part in ([2] * _HALF_ROUNDS + [1] * _WHOLE_ROUNDS) * _CYCLES:
+        one, other = (space[: len(space) // part] for space in mapped(source, target, pairs))
+        pairs, _ = _induce(one, other)
     return pairs
 
 
