@@ -1,4 +1,4 @@
-extends: unmt-small
+extends: unmt-scarce
 languages: [en, gu]
 files:
   mono: {en: mono/en.txt.xz, gu: mono/gu.txt.xz}

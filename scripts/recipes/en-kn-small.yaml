@@ -1,4 +1,4 @@
-extends: unmt-small
+extends: unmt-scarce
 languages: [en, kn]
 files:
   mono: {en: mono/en.txt.xz, kn: mono/kn.txt.xz}
