@@ -151,7 +151,7 @@ def test_missing_text_and_an_unknown_language_are_refused(kavya, options, messag
 @needs_parser
 def test_one_command_runs_the_experiment_on_the_synthetic_pair(kavya, tmp_path):
     recipe, text = (
-        write_recipe(tmp_path / "recipe.yaml", 2, languages=["en", "synthetic"]),
+        write_recipe(tmp_path / "recipe.yaml", 2, languages=["en", "synthetic"], beams=2),
         write_text(tmp_path / "en.txt", 0),
     )
     status, out, err = kavya("reproduce", recipe, "--mono", f"en={text}", "-o", tmp_path / "run")

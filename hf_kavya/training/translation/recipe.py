@@ -82,6 +82,8 @@ class TranslationRecipe(Strict):
     schedules: Schedules
     # The share of back-translation's steps that go on pre-training's objective at first. It falls to 0.
     denoising_share: float = Field(0.0, ge=0, lt=1)
+    # For the experiment's test sets. Back-translation and validation are always greedy.
+    beams: PositiveInt = 1
 
     def check_languages(self) -> None:
         if len(set(map(check_language, self.languages))) != 2:

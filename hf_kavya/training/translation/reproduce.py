@@ -65,12 +65,14 @@ def _baselines(pair: LanguagePair, test: TestSet, side: int) -> dict[str, list[s
 def _translated(pair: LanguagePair, system: System, trained: Path, result: Results) -> list[str]:
     """A sentence that is too long for the model is scored as an empty line."""
     lines, target = result.test.inputs(result.side, system.preorder), pair.languages[1 - result.side]
+    beams = pair.recipe.beams
 
     def write(folder: Path) -> None:
         model = UnmtModel.from_pretrained(trained).to(pair.runner.accelerator.device)
         sentences = [ids if len(ids) <= model.config.longest_input else [] for ids in pair.tokenizer.ids_of(lines)]
-        outputs = [pair.tokenizer.text_of(ids, target) for ids in Translator(model).translate_ids(sentences, target)]
+        found = Translator(model).translate_ids(sentences, target, beams)
+        outputs = [pair.tokenizer.text_of(ids, target) for ids in found]
         (folder / _OUTPUTS_FILE).write_text(json.dumps(outputs, ensure_ascii=False, indent=0), encoding="utf-8")
 
-    folder = pair.runner.made(f"{pair.name}/{system.name}/test-{Hasher.hash(json.dumps(lines))}", {}, write)
+    folder = pair.runner.made(f"{pair.name}/{system.name}/test-{Hasher.hash(json.dumps([lines, beams]))}", {}, write)
     return json.loads((folder / _OUTPUTS_FILE).read_text(encoding="utf-8"))
