@@ -48,10 +48,12 @@ def through_interfaces(
         yield Figure(f"{name}, {len(lines):,}, pipeline", in_bulk(feature.pipeline), rate, many)
     taken, megabytes = run_command(KAVYA, *feature.command, "-i", path, "-o", os.devnull)
     yield Figure(f"{name}, {len(lines):,}, command with start-up", len(lines) / taken, rate, many)
+    cold = cold_start(KAVYA, *feature.command, "--", lines[0])
+    # A job that is shorter than the start-up would leave mostly noise.
+    if taken > 1.5 * cold:
+        yield Figure(f"{name}, {len(lines):,}, command less start-up", len(lines) / (taken - cold), rate, many)
     yield Figure(f"{name}, {len(lines):,}, command's peak memory", megabytes, "MB")
-    yield Figure(
-        f"{name}, one, command from cold", cold_start(KAVYA, *feature.command, "--", lines[0]), "s", importing()
-    )
+    yield Figure(f"{name}, one, command from cold", cold, "s", importing())
 
 
 @cache
