@@ -1,4 +1,4 @@
-extends: unmt-scarce
+extends: unmt-small
 languages: [en, gu]
 files:
   mono: {en: mono/en.txt.xz, gu: mono/gu.txt.xz}

@@ -1,4 +1,4 @@
-extends: unmt-scarce
+extends: unmt-small
 languages: [en, kn]
 files:
   mono: {en: mono/en.txt.xz, kn: mono/kn.txt.xz}

@@ -1,4 +1,4 @@
-extends: unmt-scarce
+extends: unmt-small
 languages: [en, ta]
 files:
   mono: {en: mono/en.txt.xz, ta: mono/ta.txt.xz}
