@@ -1,6 +1,7 @@
 """The front door for translation: sentences in, sentences out."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -21,6 +22,8 @@ from hf_kavya.translation.parsing import in_sov_order
 
 _LINES_AT_ONCE = 2_000
 _TOKENS_A_BATCH = 4_000
+# With fewer rows, rounding the weights to 16 bits takes longer than it saves.
+_LEAST_ROWS_IN_16_BITS = 8
 # Of a line's tokens. Below this it may only be quoting names.
 _MOST_FOREIGN = 0.75
 
@@ -124,7 +127,7 @@ class Translator:
         model = self.model
         input_ids = source_ids(sentences).to(model.device)
         limits = torch.tensor(list(map(longest_output, sentences)), device=model.device)
-        with fast_precision(model.device):
+        with fast_precision(model.device) if len(sentences) * beams >= _LEAST_ROWS_IN_16_BITS else nullcontext():
             if beams == 1:
                 return model.greedy(input_ids, target, limits)
             ending = LogitsProcessorList([_EndAtLimit(limits.repeat_interleave(beams))])

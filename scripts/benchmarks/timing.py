@@ -35,7 +35,7 @@ class Figure:
     def row(self) -> str:
         """In Markdown. The ratio is this figure over the one beside it."""
         other = self.beside
-        comparison = f"{other.job}: {other.amount} | {self.value / other.value:,.2f}" if other else " | "
+        comparison = f"{other.job}: {other.amount} | {self.value / other.value:.3g}" if other else " | "
         return f"| {self.job} | {self.amount} | {comparison} |"
 
 
