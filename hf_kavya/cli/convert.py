@@ -22,7 +22,7 @@ AsFormat = Annotated[Format | None, Option("--format", show_default="by the endi
 Top = Annotated[int, Option("--top", min=1, max=MOST_ORDERS, help="Give the N best orders.")]
 Compounds = Annotated[bool, Option("--compounds", help="Put hyphens between the members of compounds.")]
 
-# torch and oneDNN each keep kernels for the last 1,024 batch shapes. Over an epic that is 300 MB, and saves no time.
+# torch and oneDNN each keep kernels for the last 1,024 batch shapes. Over an epic that is 350 MB, and saves no time.
 _KERNEL_CACHES = {"LRU_CACHE_CAPACITY": "1", "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "32"}
 
 

@@ -49,7 +49,7 @@ def through_interfaces(
     taken, megabytes = run_command(KAVYA, *feature.command, "-i", path, "-o", os.devnull)
     yield Figure(f"{name}, {len(lines):,}, command with start-up", len(lines) / taken, rate, many)
     cold = cold_start(KAVYA, *feature.command, "--", lines[0])
-    # A job that is shorter than the start-up would leave mostly noise.
+    # A job under half as long as the start-up would leave mostly noise.
     if taken > 1.5 * cold:
         yield Figure(f"{name}, {len(lines):,}, command less start-up", len(lines) / (taken - cold), rate, many)
     yield Figure(f"{name}, {len(lines):,}, command's peak memory", megabytes, "MB")
