@@ -111,6 +111,19 @@ def test_back_translation_resumes_exactly_and_never_moves_the_embeddings(kavya, 
     assert not torch.equal(resumed.final_logits_bias, pretrained.final_logits_bias)
 
 
+def test_more_rounds_extend_a_finished_run_from_its_last_model(kavya, mono, tmp_path):
+    def train(rounds):
+        return kavya("train", write_recipe(tmp_path / "recipe.yaml", 2, rounds=rounds), *mono, "-o", tmp_path / "run")
+
+    first, second = (tmp_path / "run/en-hi/dae" / name for name in ("back-translation", "back-translation-2"))
+    assert train(1)[1] == f"{first / 'model'}\n"
+    _, out, err = train(2)
+    assert out == f"{second / 'model'}\n" and "dae/back-translation: " not in err
+    start, end = (UnmtModel.from_pretrained(stage / "model").final_logits_bias for stage in (first, second))
+    assert not torch.equal(start, end)
+    assert loop.read_log(second)[0]["round_trip_chrf"] == loop.read_log(first)[-1]["round_trip_chrf"]
+
+
 def test_two_processes_train_a_translator_and_one_of_them_writes(mono, tmp_path):
     done = launch("-m", "hf_kavya", "train", write_recipe(tmp_path / "recipe.yaml"), *mono, "-o", tmp_path / "run")
     assert done.stdout.count("back-translation/model") == 1, done.stderr
@@ -151,7 +164,7 @@ def test_missing_text_and_an_unknown_language_are_refused(kavya, options, messag
 @needs_parser
 def test_one_command_runs_the_experiment_on_the_synthetic_pair(kavya, tmp_path):
     recipe, text = (
-        write_recipe(tmp_path / "recipe.yaml", 2, languages=["en", "synthetic"], beams=2),
+        write_recipe(tmp_path / "recipe.yaml", 2, languages=["en", "synthetic"], beams=2, rounds=2),
         write_text(tmp_path / "en.txt", 0),
     )
     status, out, err = kavya("reproduce", recipe, "--mono", f"en={text}", "-o", tmp_path / "run")
@@ -160,6 +173,8 @@ def test_one_command_runs_the_experiment_on_the_synthetic_pair(kavya, tmp_path):
     report = (folder / "report.md").read_text(encoding="utf-8")
     assert out.strip() == str(folder / "report.md") and len(list(folder.glob("figure-?.png"))) == 3
     assert all(f"| {row} |" in report for row in ("MASS", "DAE, re-ordered", "word by word", "MASS's gain over DAE's"))
+    # The outputs lie beside the model that wrote them, so a longer run makes its own.
+    assert {path.parent.name for path in folder.glob("dae/**/test-*")} == {"back-translation-2"}
     english, cipher = (
         set((folder / "text/files" / name).read_text(encoding="utf-8")) for name in ("en.tsv", "synthetic.tsv")
     )

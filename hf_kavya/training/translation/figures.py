@@ -11,6 +11,7 @@ from hf_kavya.modeling import UnmtModel
 from hf_kavya.training.loop import read_log
 from hf_kavya.training.translation.pair import LanguagePair
 from hf_kavya.training.translation.report import Results
+from hf_kavya.training.translation.systems import round_names
 from hf_kavya.translation.scores import Scorer
 
 _LENGTH_STEP, _LONGEST_GROUP = 10, 4
@@ -22,7 +23,7 @@ def draw_figures(folder: Path, pair: LanguagePair, result: Results, models: dict
     figures = {
         "figure-3.png": ("BLEU by sentence length", _by_length(result, list(models), pair.recipe.lowercase)),
         "figure-4.png": ("Cosine similarity of the encoder's position embeddings", _positions(models)),
-        "figure-5.png": ("Validation BLEU during back-translation", _progress(models)),
+        "figure-5.png": ("Validation BLEU during back-translation", _progress(models, pair.recipe.rounds)),
     }
     for name, (title, figure) in figures.items():
         figure.suptitle(f"{title}, {' to '.join(pair.languages)}")
@@ -65,11 +66,14 @@ def _positions(models: dict[str, Path]) -> Figure:
     return figure
 
 
-def _progress(models: dict[str, Path]) -> Figure:
+def _progress(models: dict[str, Path], rounds: int) -> Figure:
     figure = Figure((7, 3.6), layout="constrained")
     axes = figure.subplots()
     for label, folder in models.items():
-        log = read_log(folder.parent)
+        log: list[dict[str, float]] = []
+        for stage in round_names(rounds):
+            before = log[-1]["step"] if log else 0
+            log += [entry | {"step": before + entry["step"]} for entry in read_log(folder.parents[1] / stage)]
         metric = "bleu" if "bleu" in log[0] else "round_trip_bleu"
         axes.plot([entry["step"] for entry in log], [entry[metric] for entry in log], marker=".", label=label)
     axes.set(xlabel="step", ylabel=metric.replace("_", " ").replace("bleu", "BLEU"))

@@ -74,5 +74,7 @@ def _translated(pair: LanguagePair, system: System, trained: Path, result: Resul
         outputs = [pair.tokenizer.text_of(ids, target) for ids in found]
         (folder / _OUTPUTS_FILE).write_text(json.dumps(outputs, ensure_ascii=False, indent=0), encoding="utf-8")
 
-    folder = pair.runner.made(f"{pair.name}/{system.name}/test-{Hasher.hash(json.dumps([lines, beams]))}", {}, write)
+    # Beside the model that wrote them, so that a run with more rounds does not take them for its own.
+    stage = trained.parent.relative_to(pair.runner.output)
+    folder = pair.runner.made(f"{stage}/test-{Hasher.hash(json.dumps([lines, beams]))}", {}, write)
     return json.loads((folder / _OUTPUTS_FILE).read_text(encoding="utf-8"))

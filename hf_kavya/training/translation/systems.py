@@ -61,10 +61,10 @@ def train_system(pair: LanguagePair, system: System) -> Path:
         denoising = recipe.denoising_share * (1 - step / second.steps)
         return [1 - denoising, 1 - denoising, denoising, denoising]
 
-    def back_translation() -> Training:
-        model = UnmtModel.from_pretrained(pretrained)
+    def back_translation(start: Path, seed: int) -> Training:
+        model = UnmtModel.from_pretrained(start)
         corpora = [*tasks(model, BackTranslationTask), *tasks(model, DenoisingTask)]
-        mixture = Mixture(corpora, shares, second.batch_size, second.seed)
+        mixture = Mixture(corpora, shares, second.batch_size, seed)
         validated = (
             " to ".join(pair.languages),
             "validation pairs" if pair.files.valid else "held-back monolingual text",
@@ -72,9 +72,19 @@ def train_system(pair: LanguagePair, system: System) -> Path:
         return Training(model, "", mixture, _validation(pair, system, folders[0], model.config), validated)
 
     settings: dict[str, Any] = {"sizes": recipe.sizes, "mapping": recipe.mapping.seed}
-    pretrained = pair.runner.trained(name, settings | first.settings(), first, pretraining)
-    settings = {"denoising_share": recipe.denoising_share} | second.settings()
-    return pair.runner.trained(f"{name}/back-translation", settings, second, back_translation)
+    latest = pair.runner.trained(name, settings | first.settings(), first, pretraining)
+    for done, stage in enumerate(round_names(recipe.rounds)):
+        # A seed of its own gives each round other sentences.
+        schedule = second.model_copy(update={"seed": second.seed + done})
+        settings = {"denoising_share": recipe.denoising_share} | schedule.settings()
+        prepare = partial(back_translation, latest, schedule.seed)
+        latest = pair.runner.trained(f"{name}/{stage}", settings, schedule, prepare)
+    return latest
+
+
+def round_names(rounds: int) -> list[str]:
+    """The folder of each round of back-translation, within its system's."""
+    return ["back-translation", *(f"back-translation-{number}" for number in range(2, rounds + 1))]
 
 
 @torch.no_grad()
