@@ -17,6 +17,8 @@ def render_card(
             task_name=result["task"],
             dataset_type=result["dataset"],
             dataset_name=result["dataset"],
+            # The Hub merges results that differ only in their task's name.
+            dataset_config=result["task"],
             metric_type=metric,
             metric_value=value,
         )

@@ -58,7 +58,12 @@ model.save_pretrained("again")
 """
     assert run_fresh(program, tmp_path).split() == analyser(GITA).anvaya
     assert [file.name for file in (tmp_path / "again").glob("*.py")] == ["load_hf_kavya.py"]
-    assert ModelCard.load(tmp_path / "kavya-guru/README.md").data.eval_results
+    listed = ModelCard.load(tmp_path / "kavya-guru/README.md").data.eval_results
+    assert {(each.dataset_name, each.task_name, each.metric_type): each.metric_value for each in listed} == {
+        (result["dataset"], result["task"], metric): value
+        for result in analyser.model.config.results
+        for metric, value in result["scores"].items()
+    }
 
 
 def test_export_never_overwrites(kavya, model):
