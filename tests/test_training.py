@@ -120,6 +120,18 @@ def test_a_finished_model_is_neither_overwritten_nor_passed_off_as_new(corpora, 
     assert torch.equal(weights(tmp_path / "order/model"), before)
 
 
+def test_a_finished_run_is_not_passed_off_as_having_held_out_other_verses(corpora, recipe, tmp_path):
+    (tmp_path / "exam.txt").write_text(TAPAS, encoding="utf-8")
+    model, stricter = train(recipe(), corpora, tmp_path), Corpora(corpora.folder, [tmp_path / "exam.txt"])
+    with pytest.raises(KavyaError, match="other data"):
+        train(recipe(), stricter, tmp_path)
+    # A record that does not list its files still opens.
+    record = json.loads((tmp_path / "order/settings.json").read_text())
+    del record["given"]
+    (tmp_path / "order/settings.json").write_text(json.dumps(record))
+    assert train(recipe(), stricter, tmp_path) == model
+
+
 def test_a_loss_that_is_not_a_number_stops_the_run(corpora, recipe, tmp_path):
     with pytest.raises(KavyaError, match="not a number"):
         train(recipe(learning_rate=1e30), corpora, tmp_path)

@@ -9,6 +9,7 @@ import datasets
 from hf_kavya.datasets_builders import BUILDERS
 from hf_kavya.datasets_builders.base import CorpusBuilder
 from hf_kavya.errors import KavyaError
+from hf_kavya.files import digest
 
 _USERS_OWN = ("pairs", "prose")
 
@@ -36,6 +37,10 @@ class Corpora:
             download_ramayana=self.folder is None,
             held_out=tuple(sorted(str(file.resolve()) for file in self.held_out)),
         )
+
+    def digests(self) -> dict[str, object]:
+        """What the prose and the held-out files hold, so that a run notices when they change."""
+        return {"prose": self.prose and digest(self.prose), "held_out": sorted(map(digest, self.held_out))}
 
     def load(self, name: str) -> datasets.DatasetDict:
         """Builds the corpus if need be, and says once what was dropped."""

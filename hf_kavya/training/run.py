@@ -14,7 +14,7 @@ from hf_kavya.modeling import KavyaGuruConfig, KavyaGuruModel
 from hf_kavya.training.batches import Mixture
 from hf_kavya.training.corpora import Corpora
 from hf_kavya.training.recipe import Recipe, Stage
-from hf_kavya.training.runner import MODEL_FOLDER, Runner, Training
+from hf_kavya.training.runner import GIVEN, MODEL_FOLDER, Runner, Training
 from hf_kavya.training.schedule import check_config_keys
 from hf_kavya.training.tasks import make_task
 
@@ -30,6 +30,8 @@ def train(recipe: Recipe, corpora: Corpora, output: Path, only_stage: str | None
         settings = recipe.model_dump(exclude={"stages"}, exclude_defaults=True) | stage.settings()
         if any(feed.corpus == "pairs" for feed in stage.feeds) and corpora.pairs:
             settings["pairs"] = digest(corpora.pairs)
+        has_prose = any(feed.corpus == "prose" for feed in stage.feeds)
+        settings[GIVEN] = corpora.digests() | ({} if has_prose else {"prose": None})
         was_finished = (output / stage.name / MODEL_FOLDER).exists()
         folder = runner.trained(stage.name, settings, stage, partial(_prepare, recipe, stage, corpora, output))
         if was_finished:

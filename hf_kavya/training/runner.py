@@ -23,6 +23,8 @@ from hf_kavya.training.schedule import Schedule
 
 MODEL_FOLDER = "model"
 FILES_FOLDER = "files"
+# The setting for the files that a stage was given. A stored record may lack it, and then fits any.
+GIVEN = "given"
 # The other processes wait while the first prepares a corpus.
 _LONGEST_WAIT = timedelta(days=7)
 
@@ -94,7 +96,8 @@ class Runner:
         """Record what a folder's work is, so that another is never resumed from it or mistaken for it."""
         record, kept = folder / "settings.json", (CHECKPOINT_FILE, MODEL_FOLDER, FILES_FOLDER)
         if any((folder / name).exists() for name in kept):
-            if not record.exists() or json.loads(record.read_text()) != settings:
+            assumed = {GIVEN: settings[GIVEN]} if GIVEN in settings else {}
+            if not record.exists() or assumed | json.loads(record.read_text()) != settings:
                 raise KavyaError(f"{folder} holds a run with other settings or other data; choose another --output")
         elif self.accelerator.is_main_process:
             with atomic_path(record) as draft:

@@ -12,7 +12,6 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from hf_kavya.errors import KavyaError
-from hf_kavya.files import digest
 from hf_kavya.linearising import outputs_of
 from hf_kavya.loading import bundled_model
 from hf_kavya.modeling import BpeTokenizer, LineariserConfig, LineariserModel, LinLstmModel, SawoConfig
@@ -65,8 +64,7 @@ class Systems:
 
     @cached_property
     def _text(self) -> Path:
-        given = {"prose": self.corpora.prose and digest(self.corpora.prose)}
-        settings = given | {"held_out": sorted(map(digest, self.corpora.held_out))}
+        settings = self.corpora.digests()
         return self.runner.made("text", settings, lambda folder: text.write_text(folder, self.corpora, bundled_model()))
 
     def _vectors(self, system: System) -> Path:
