@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+# The label that torch's losses pass over.
+IGNORED = -100
+
 
 def padded(rows: Sequence[Sequence[int] | np.ndarray], fill: int) -> torch.Tensor:
     batch = np.full((len(rows), max(map(len, rows)), *np.shape(rows[0])[1:]), fill, dtype=np.int64)

@@ -25,9 +25,3 @@ def mirror_of(mask: Tensor) -> Tensor:
     places = torch.arange(width, device=mask.device)
     mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)
     return (mirrored + width * torch.arange(rows, device=mask.device)[:, None]).flatten()
-
-
-def in_autocast_type(states: Tensor) -> Tensor:
-    """An LSTM picks its kernel by the type of its input, before autocast has changed it."""
-    device = states.device.type
-    return states.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else states

@@ -53,6 +53,11 @@ def one_verse_each(texts: list[str], script: Scheme | None = None) -> Iterator[V
             yield Verse(text[:MOST_CHARACTERS], number, script or Scheme.Iast, error=str(error))
 
 
+def readable_verses(texts: str | Iterable[str]) -> list[Verse]:
+    """A text, or each of several, as one verse. Raises KavyaError at the first that cannot be read."""
+    return [_as_one(text, None) for text in ([texts] if isinstance(texts, str) else texts)]
+
+
 def _as_one(text: str, script: Scheme | None) -> Verse:
     if len(text) > 2 * MOST_CHARACTERS:
         raise KavyaError(TOO_LONG)

@@ -4,8 +4,7 @@ import numpy as np
 
 from hf_kavya.batching import in_batches
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
-from hf_kavya.modeling.kavya_guru.grammar_head import IGNORED
-from hf_kavya.modeling.padding import padded
+from hf_kavya.modeling.padding import IGNORED, padded
 from hf_kavya.ordering import WordOrderer
 from hf_kavya.text.alphabet import mark_words
 from hf_kavya.training.batches import Batch, Row

@@ -9,9 +9,8 @@ import numpy as np
 from hf_kavya.batching import in_batches
 from hf_kavya.metrics.scores import exact_match, word_f1
 from hf_kavya.modeling import KavyaGuruModel, KavyaGuruTokenizer
-from hf_kavya.modeling.kavya_guru.grammar_head import IGNORED
 from hf_kavya.modeling.kavya_guru.splitter import NO_BOUNDARY, boundary_label
-from hf_kavya.modeling.padding import padded
+from hf_kavya.modeling.padding import IGNORED, padded
 from hf_kavya.splitting import SandhiSplitter
 from hf_kavya.text.alphabet import AVAGRAHA, BREAK, SPACE, VOWELS, canonical, letters_of, pausal
 from hf_kavya.text.sandhi import PLAIN, RULES, Rule, restore

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-IGNORED = -100
+from hf_kavya.modeling.padding import IGNORED
 
 
 class GrammarHead(nn.Module):

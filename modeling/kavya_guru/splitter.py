@@ -5,10 +5,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hf_kavya.modeling.kavya_guru.configuration import KavyaGuruConfig
-from hf_kavya.modeling.kavya_guru.grammar_head import IGNORED, GrammarHead
+from hf_kavya.modeling.kavya_guru.grammar_head import GrammarHead
 from hf_kavya.modeling.kavya_guru.hashing import hash_runs
 from hf_kavya.modeling.kavya_guru.tokenization import VOCABULARY
-from hf_kavya.modeling.recurrent import BidirectionalLayer, in_autocast_type, mirror_of
+from hf_kavya.modeling.padding import IGNORED
+from hf_kavya.modeling.recurrent import BidirectionalLayer, mirror_of
+from hf_kavya.precision import in_autocast_type
 from hf_kavya.text.alphabet import GAPS
 
 NO_BOUNDARY = 0

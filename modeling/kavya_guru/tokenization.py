@@ -6,11 +6,10 @@ import torch
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers
 from transformers import BatchEncoding, TokenizersBackend
 
-from hf_kavya.errors import KavyaError
 from hf_kavya.modeling.padding import padded
 from hf_kavya.text.alphabet import GAPS, LETTERS, RESPELLINGS
 from hf_kavya.text.transcript import transcribe
-from hf_kavya.text.verses import one_verse_each
+from hf_kavya.text.verses import readable_verses
 
 # A token's id is its letter's number times len(GAPS), plus its gap's. Letter 0 is padding.
 _SPECIAL_TOKENS = ["<pad>", "<unk>", "<unused2>", "<unused3>"]
@@ -36,12 +35,8 @@ class KavyaGuruTokenizer(TokenizersBackend):
 
     def __call__(self, text: str | list[str] | None = None, *args: Any, **kwargs: Any) -> BatchEncoding:
         """Takes a verse, or a list of them, in any script."""
-        verses = one_verse_each([text] if isinstance(text, str) else list(text or ()))
-        marked = []
-        for verse in verses:
-            if verse.error:
-                raise KavyaError(verse.error)
-            marked.append(transcribe(verse.text, verse.script).marked)
+        verses = readable_verses(() if text is None else text)
+        marked = [transcribe(verse.text, verse.script).marked for verse in verses]
         return super().__call__(marked[0] if isinstance(text, str) else marked, *args, **kwargs)
 
     def input_ids(self, marked: list[str]) -> torch.Tensor:

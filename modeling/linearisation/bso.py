@@ -12,7 +12,8 @@ from hf_kavya.modeling.linearisation.losses import MARGIN, margin_loss
 from hf_kavya.modeling.linearisation.lstm import CachedLstm
 from hf_kavya.modeling.linearisation.seq2seq import Seq2SeqLineariser, SourceEncoder
 from hf_kavya.modeling.linearisation.token_decoder import DecoderCache, Source
-from hf_kavya.modeling.recurrent import BidirectionalLayer, in_autocast_type, mirror_of
+from hf_kavya.modeling.recurrent import BidirectionalLayer, mirror_of
+from hf_kavya.precision import in_autocast_type
 
 
 class Encoder(SourceEncoder):

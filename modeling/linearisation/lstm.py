@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from hf_kavya.modeling.linearisation.configuration import TokenDecoderConfig
 from hf_kavya.modeling.linearisation.token_decoder import DecoderCache
-from hf_kavya.modeling.recurrent import in_autocast_type
+from hf_kavya.precision import in_autocast_type
 
 
 class CachedLstm(nn.Module):

@@ -17,7 +17,7 @@ from hf_kavya.modeling.saved_tokenizer import SavedTokenizer
 from hf_kavya.text.alphabet import CONSONANTS, LETTERS, VOWELS
 from hf_kavya.text.prose import prose_words
 from hf_kavya.text.scripts import Scheme, from_slp1, to_slp1
-from hf_kavya.text.verses import one_verse_each
+from hf_kavya.text.verses import readable_verses
 
 ENCODINGS = ("syllable", "iast", "slp1")
 # A symbol of its own, which BPE joins to a word's last token.
@@ -77,11 +77,8 @@ class BpeTokenizer(SavedTokenizer):
 
     def __call__(self, text: str | list[str] | None = None, *args: Any, **kwargs: Any) -> BatchEncoding:
         """Takes words with spaces between them, or a list of such texts."""
-        spelt = []
-        for verse in one_verse_each([text] if isinstance(text, str) else list(text or ())):
-            if verse.error:
-                raise KavyaError(verse.error)
-            spelt.append(" ".join(map(self._spelling.write, prose_words(verse.text, verse.script))))
+        verses = readable_verses(() if text is None else text)
+        spelt = [" ".join(map(self._spelling.write, prose_words(verse.text, verse.script))) for verse in verses]
         return super().__call__(spelt[0] if isinstance(text, str) else spelt, *args, **kwargs)
 
     def word_ids(self, word: str) -> list[int]:

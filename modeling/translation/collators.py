@@ -7,9 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from hf_kavya.modeling.padding import padded
+from hf_kavya.modeling.padding import IGNORED, padded
 from hf_kavya.modeling.translation.configuration import END, MASK, PAD, SPECIAL_TOKENS
-from hf_kavya.modeling.translation.model import IGNORED
 
 Ids = list[int]
 

@@ -10,14 +10,14 @@ from transformers import initialization as init
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
 from hf_kavya.modeling.cards import render_card
+from hf_kavya.modeling.padding import IGNORED
 from hf_kavya.modeling.publishing import TrainedTokenizerModel
-from hf_kavya.modeling.recurrent import in_autocast_type
 from hf_kavya.modeling.translation.attention import CPU_ATTENTION
 from hf_kavya.modeling.translation.configuration import END, FIRST_START, PAD, UnmtConfig
 from hf_kavya.modeling.translation.frozen_softmax import frozen_cross_entropy
 from hf_kavya.modeling.translation.tokenization import UnmtTokenizer
+from hf_kavya.precision import in_autocast_type
 
-IGNORED = -100
 # Ended rows are dropped from a greedy search once they are this share of it. Dropping copies the whole cache.
 _ENDED_SHARE = 0.25
 

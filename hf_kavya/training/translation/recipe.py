@@ -80,7 +80,7 @@ class TranslationRecipe(Strict):
     # Fields of the model's config.
     sizes: dict[str, Any]
     schedules: Schedules
-    # How many times back-translation's schedule runs, each from the last one's model. Raising it extends a finished run.
+    # How many times back-translation's schedule runs, each from the last model. Raising it extends a finished run.
     rounds: PositiveInt = 1
     # The share of a round's steps that go on pre-training's objective at first. It falls to 0.
     denoising_share: float = Field(0.0, ge=0, lt=1)
