@@ -63,6 +63,11 @@ def _best(totals: Tensor, orders: Tensor, beams: int) -> tuple[Tensor, Tensor]:
     return scores, best
 
 
+def best_possible(totals: Tensor, orders: Tensor, beams: int) -> tuple[Tensor, Tensor]:
+    """The usual choice, less the beams that no row can fill. A wide search is spared most of its first steps' work."""
+    return _best(totals, orders, min(beams, int((totals != -torch.inf).sum((1, 2)).max())))
+
+
 class Ensemble:
     """Several decoders as one, by the mean of their log-probabilities."""
 

@@ -10,7 +10,7 @@ from transformers import GenerationMixin
 from hf_kavya.modeling.linearisation.bag import Bag
 from hf_kavya.modeling.linearisation.base import BagModel
 from hf_kavya.modeling.linearisation.configuration import TokenDecoderConfig
-from hf_kavya.modeling.search import Beams, Selector, beam_search, unused_before
+from hf_kavya.modeling.search import Beams, Selector, beam_search, best_possible, unused_before
 
 # Few enough that their logits stay in the processor's cache.
 _STATES_AT_ONCE = 128
@@ -44,7 +44,7 @@ class StepScores:
     """For each step of given orders, [batch, orders, steps], and 0 at padding."""
 
     chosen: Tensor
-    # The mean over all the tokens that compete, which is what label smoothing adds.
+    # The mean over all the tokens that compete, which is what label smoothing adds. Without smoothing it may be 0.
     uniform: Tensor
     states: Tensor
 
@@ -70,7 +70,7 @@ class TokenDecoder(BagModel, GenerationMixin):
     def search(self, input_ids: Tensor, beams: int | None = None) -> Beams:
         """The best orders of each bag's words, which count from 1."""
         bag = Bag(input_ids, self.config)
-        found = self.search_tokens(bag, beams or self.config.beams)
+        found = self.search_tokens(bag, beams or self.config.beams, best_possible)
         return Beams(bag.word_order(found.orders), found.scores)
 
     @torch.no_grad()
@@ -92,9 +92,10 @@ class TokenDecoder(BagModel, GenerationMixin):
         else:
             scores = self.logits(states[real]).log_softmax(-1)
             picked = scores.gather(1, bag.take(bag.input_ids, orders)[real][:, None])[:, 0]
+            mean = scores.mean(-1) if self.config.label_smoothing else torch.zeros_like(picked)
             chosen, uniform = (
                 torch.zeros_like(orders, dtype=torch.float).masked_scatter(real, values.float())
-                for values in (picked, scores.mean(-1))
+                for values in (picked, mean)
             )
         return StepScores(chosen * real, uniform * real, states)
 
@@ -130,6 +131,14 @@ def _within_bag(logits: Tensor, fitting: Tensor, bag: Bag) -> tuple[Tensor, Tens
     return (logits - weighted.logsumexp(-1, keepdim=True)).masked_fill(~fitting, 0.0), shares
 
 
+def _log_normalisers(states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """The `logsumexp` of each state's logits, by way of `log_softmax`, whose fused kernel is twice as quick."""
+    # Any token would do. A likely one loses least to rounding.
+    token = int(bias.argmax())
+    parts = (functional.linear(part, weight, bias) for part in states.split(_STATES_AT_ONCE))
+    return torch.cat([logits[:, token].float() - logits.log_softmax(-1)[:, token] for logits in parts])
+
+
 class _Stepper:
     def __init__(self, model: TokenDecoder, bag: Bag) -> None:
         self._model, self._bag = model, bag
@@ -144,9 +153,8 @@ class _Stepper:
         states = rows.unflatten(0, previous.shape)
         logits = _item_logits(states, self._weight, self._bias)
         if self._vocabulary:
-            weight, bias = (part.to(rows.dtype) for part in self._vocabulary)
-            parts = [functional.linear(part, weight, bias).logsumexp(-1) for part in rows.split(_STATES_AT_ONCE)]
-            scores = logits - torch.cat(parts).view(*previous.shape, 1)
+            self._vocabulary = self._vocabulary[0].to(rows.dtype), self._vocabulary[1].to(rows.dtype)
+            scores = logits - _log_normalisers(rows, *self._vocabulary).view(*previous.shape, 1)
         else:
             scores, _ = _within_bag(logits, bag.fitting(previous, unused), bag)
         return (scores + self._model.search_bonus(states, bag)).masked_fill(~bag.choices(previous, unused), -torch.inf)
