@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import termios
+from contextlib import suppress
 
 import pytest
 from samples import GITA
@@ -107,6 +108,9 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_the_output_as_it_was(tmp_pa
         while b" verses" not in shown:
             shown += os.read(screen, 1024)
         process.send_signal(signal.SIGINT)
-    assert process.returncode == 130 and b"Traceback" not in os.read(screen, 65536)
+    # A closed terminal with nothing left to show is an error to read.
+    with suppress(OSError):
+        shown += os.read(screen, 65536)
     os.close(screen)
+    assert process.returncode == 130 and b"Traceback" not in shown
     assert (tmp_path / "out.txt").read_text() == "earlier work" and len(list(tmp_path.iterdir())) == 2
