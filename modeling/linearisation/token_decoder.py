@@ -132,7 +132,7 @@ def _within_bag(logits: Tensor, fitting: Tensor, bag: Bag) -> tuple[Tensor, Tens
 
 
 def _log_normalisers(states: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    """The `logsumexp` of each state's logits, by way of `log_softmax`, whose fused kernel is twice as quick."""
+    """The `logsumexp` of each state's logits, by way of `log_softmax`, whose fused kernel is quicker."""
     # Any token would do. A likely one loses least to rounding.
     token = int(bias.argmax())
     parts = (functional.linear(part, weight, bias) for part in states.split(_STATES_AT_ONCE))
