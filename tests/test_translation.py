@@ -1,3 +1,4 @@
+import csv
 import json
 import lzma
 import random
@@ -91,12 +92,23 @@ def test_parallel_text_reads_alike_from_tsv_a_spreadsheet_and_wats_two_files(tmp
     assert builder.as_dataset("test")[1] == {"translation": dict(zip(LANGUAGES, PAIRS[1], strict=True))}
 
 
+@pytest.mark.parametrize("delimiter", "\t;,")
+def test_parallel_text_may_have_a_title_and_any_delimiter_that_its_header_shows(tmp_path, delimiter):
+    with (tmp_path / "pairs.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([["Pairs, week 1", ""], [], ["English", "Hindi"], *PAIRS])
+    with (tmp_path / "wide.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([["", "en", "hi", "note"], *([1, *row, "x"] for row in PAIRS)])
+    assert read_parallel(tmp_path / "pairs.csv", LANGUAGES) == read_parallel(tmp_path / "wide.csv", LANGUAGES) == PAIRS
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [
         ({"dev.en": "a\nb\n", "dev.hi": "क\n"}, "has 2 lines and .* has 1"),
         ({"dev.en": "a\n\nb\n", "dev.hi": "क\nख\nग\n"}, "line 2"),
         ({"dev": "a\tक\nb ख\n"}, "line 2"),
+        ({"dev": "b ख\na\tक\n"}, "line 1"),
+        ({"dev": "Title\nen,hi\nYes, sir,हाँ\n"}, "line 3"),
         ({"dev": "\n"}, "no sentence pairs"),
     ],
 )
