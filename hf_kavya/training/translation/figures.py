@@ -77,5 +77,5 @@ def _progress(models: dict[str, Path], rounds: int) -> Figure:
         metric = "bleu" if "bleu" in log[0] else "round_trip_bleu"
         axes.plot([entry["step"] for entry in log], [entry[metric] for entry in log], marker=".", label=label)
     axes.set(xlabel="step", ylabel=metric.replace("_", " ").replace("bleu", "BLEU"))
-    axes.legend()
+    figure.legend(loc="outside right center")
     return figure
