@@ -21,7 +21,7 @@ from hf_kavya.text.limits import MOST_CHARACTERS
 from hf_kavya.translation.parsing import in_sov_order
 
 _LINES_AT_ONCE = 2_000
-_TOKENS_A_BATCH = 4_000
+_TOKENS_A_BATCH = 8_000
 # With fewer rows, rounding the weights to 16 bits takes longer than it saves.
 _LEAST_ROWS_IN_16_BITS = 8
 # Of a line's tokens. Below this it may only be quoting names.

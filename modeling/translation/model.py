@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import MBartForConditionalGeneration
+from transformers import Cache, DynamicCache, EncoderDecoderCache, MBartForConditionalGeneration
 from transformers import initialization as init
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
@@ -88,13 +88,16 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
         """
         start, mask = self.config.start_token(language), input_ids != PAD
         memory = self.model.encoder(input_ids, mask).last_hidden_state
+        padding = torch.where(mask, 0.0, -torch.inf)[:, None, None].to(self.dtype)
         tokens, weight, bias = self._output_layer(start)
+        # On a CPU, the product with a few rows is several times as quick when the matrix lies this way in memory.
+        weight = weight.T.contiguous()
         rows = torch.arange(len(input_ids), device=self.device)
         written = input_ids.new_full((len(rows), int(limits.max()) + 1), END)
-        last, going, cache = torch.full_like(rows, start), limits > 0, None
+        last, going = torch.full_like(rows, start), limits > 0
+        cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
         for step in range(int(limits.max())):
-            output = self.model.decoder(last[:, None], None, memory, mask, cache, use_cache=True)
-            last, cache = tokens[_best(torch.addmm(bias, output.last_hidden_state[:, 0], weight.T))], output.cache
+            last = tokens[_best(torch.addmm(bias, self._next_states(last, step, memory, padding, cache), weight))]
             written[rows[going], step] = last[going]
             going &= (last != END) & (limits[rows] > step + 1)
             if not going.any():
@@ -102,7 +105,7 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
             if going.float().mean() < 1 - _ENDED_SHARE:
                 kept = going.nonzero()[:, 0]
                 cache.batch_select_indices(kept)
-                rows, last, going, memory, mask = rows[kept], last[kept], going[kept], memory[kept], mask[kept]
+                rows, last, going, memory, padding = rows[kept], last[kept], going[kept], memory[kept], padding[kept]
         return [row[: row.index(END)] for row in written.tolist()]
 
     def model_card(self, repo_id: str) -> str:
@@ -111,6 +114,15 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
             header["language"] = ["en"]
         template = Path(__file__).with_name("card.md.jinja")
         return render_card(template, repo_id, self.num_parameters(), self.config.results, header, config=self.config)
+
+    def _next_states(self, last: Tensor, step: int, memory: Tensor, padding: Tensor, cache: Cache) -> Tensor:
+        """One step of the decoder, whose own `forward` would build both of its masks anew."""
+        decoder, positions = self.model.decoder, self.model.decoder.embed_positions
+        embedded = decoder.embed_tokens(last[:, None]) + positions.weight[positions.offset + step]
+        states = decoder.layernorm_embedding(embedded)
+        for layer in decoder.layers:
+            states = layer(states, None, memory, encoder_attention_mask=padding, cache=cache)
+        return decoder.layer_norm(states)[:, 0]
 
     def _loss(self, input_ids: Any, mask: Any, decoder_ids: Tensor, labels: Tensor, positions: Tensor | None) -> Any:
         decoder = self.model.decoder
