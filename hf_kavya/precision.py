@@ -3,10 +3,10 @@
 import torch
 
 
-def has_fast_bf16(device: torch.device | None = None) -> bool:
-    if torch.cuda.is_available() and (device is None or device.type == "cuda"):
+def has_fast_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return (device is None or device.type == "cpu") and torch.cpu._is_avx512_bf16_supported()
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
 def fast_precision(device: torch.device) -> torch.autocast:

@@ -23,9 +23,10 @@ class Processes:
             if not text and str(input_file or "-") == "-":
                 raise KavyaError("several processes cannot share standard input; give a file with --input")
             import torch
-            from accelerate import PartialState
+            from accelerate import Accelerator
 
-            self._state = PartialState(cpu=not torch.cuda.is_available())
+            # Unlike PartialState, it heeds ACCELERATE_USE_CPU.
+            self._state = Accelerator(cpu=not torch.cuda.is_available())
             self.device = str(self._state.device)
 
     def output(self, path: Path | None) -> Path | None:

@@ -23,7 +23,7 @@ def distilled(
 
     @torch.inference_mode()
     def order(marked: list[str]) -> list[list[int]]:
-        input_ids, steppers, before = tokenizer.input_ids(marked), [], []
+        input_ids, steppers, before = tokenizer.input_ids(marked).to(student.device), [], []
         for teacher in teachers:
             parse = teacher.orderer.parse(input_ids)
             pairs = teacher.orderer.pairs(parse, style=0)

@@ -13,6 +13,7 @@ from tqdm.auto import tqdm
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.files import atomic_path
+from hf_kavya.precision import fast_precision
 from hf_kavya.training.batches import Mixture, Validation
 from hf_kavya.training.early_stopping import EarlyStopping
 from hf_kavya.training.optimizers import make_optimizers, set_learning_rates
@@ -56,7 +57,8 @@ class Loop:
             set_learning_rates(optimizers, step, schedule.steps)
             model.train()
             batch = {name: _to(value, accelerator.device) for name, value in share.batch.items()}
-            loss = model(**batch).loss * share.weight
+            with fast_precision(accelerator.device):
+                loss = model(**batch).loss * share.weight
             accelerator.backward(loss * accelerator.num_processes)
             done = step + 1
             if not torch.isfinite(accelerator.clip_grad_norm_(self._part.parameters(), 1.0)):
@@ -69,7 +71,7 @@ class Loop:
                 self._validate(done, validation)
             if accelerator.is_main_process and done % schedule.save_every == 0:
                 self._save(done)
-        accelerator.unwrap_model(model, keep_fp32_wrapper=False).eval()
+        self._model.eval()
         accelerator.free_memory()
         scores = self._validate(done, validation) if done == schedule.steps else {}
         if self._stopping.validations_since:

@@ -33,15 +33,16 @@ def train(recipe: Recipe, corpora: Corpora, output: Path, only_stage: str | None
         has_prose = any(feed.corpus == "prose" for feed in stage.feeds)
         settings[GIVEN] = corpora.digests() | ({} if has_prose else {"prose": None})
         was_finished = (output / stage.name / MODEL_FOLDER).exists()
-        folder = runner.trained(stage.name, settings, stage, partial(_prepare, recipe, stage, corpora, output))
+        folder = runner.trained(stage.name, settings, stage, partial(_prepare, recipe, stage, corpora, runner))
         if was_finished:
             print(f"{stage.name}: already finished in {folder.parent}", file=sys.stderr)
     return folder
 
 
-def _prepare(recipe: Recipe, stage: Stage, corpora: Corpora, output: Path) -> Training:
-    model, first = _starting_model(recipe, stage, output), stage.feeds[0]
-    teachers = [[_finished(output, name) for name in feed.teachers] for feed in stage.feeds]
+def _prepare(recipe: Recipe, stage: Stage, corpora: Corpora, runner: Runner) -> Training:
+    output, device = runner.output, runner.accelerator.device
+    model, first = _starting_model(recipe, stage, output).to(device), stage.feeds[0]
+    teachers = [[_finished(output, name).to(device) for name in feed.teachers] for feed in stage.feeds]
     tasks = [make_task(feed, "train", corpora, model, teachers[at]) for at, feed in enumerate(stage.feeds)]
     mixture = Mixture(tasks, [feed.share for feed in stage.feeds], stage.batch_size, stage.seed)
     held_back = make_task(first, "validation", corpora, model, [])

@@ -16,7 +16,6 @@ from filelock import FileLock
 from hf_kavya.errors import KavyaError
 from hf_kavya.files import atomic_path, new_folder
 from hf_kavya.modeling.publishing import PublishableModel
-from hf_kavya.precision import has_fast_bf16
 from hf_kavya.training.batches import Mixture, Validation
 from hf_kavya.training.loop import CHECKPOINT_FILE, Loop
 from hf_kavya.training.schedule import Schedule
@@ -49,7 +48,8 @@ class Runner:
             DistributedDataParallelKwargs(find_unused_parameters=True),
             InitProcessGroupKwargs(timeout=_LONGEST_WAIT),
         ]
-        self.accelerator = Accelerator(mixed_precision="bf16" if has_fast_bf16() else "no", kwargs_handlers=handlers)
+        # The loop sets the precision, which depends on the device that Accelerate picks.
+        self.accelerator = Accelerator(mixed_precision="no", kwargs_handlers=handlers)
 
     def made(self, name: str, settings: dict[str, Any], write: Callable[[Path], object]) -> Path:
         """The folder of files that `write` makes. The main process makes it, unless it is there."""

@@ -12,7 +12,7 @@ from benchmarks.timing import KAVYA, Figure, cold_start, median_milliseconds, ru
 from hf_kavya.text import transcript
 from hf_kavya.text.lines import open_lines
 
-_SINGLE_LINES = 100
+SINGLE_LINES = 100
 
 
 @dataclass
@@ -34,7 +34,7 @@ def through_interfaces(
 
     def alone(call: Callable[[Any], object]) -> float:
         _forget_words()
-        return median_milliseconds(call, lines[:_SINGLE_LINES])
+        return median_milliseconds(call, lines[:SINGLE_LINES])
 
     def in_bulk(call: Callable[[Any], object]) -> float:
         _forget_words()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
 from transformers import BartConfig, BartForConditionalGeneration, Seq2SeqTrainer, Seq2SeqTrainingArguments
 
 import hf_kavya
@@ -77,7 +78,7 @@ def _stock(ours: UnmtModel, task: DenoisingTask, scratch: Path) -> float:
         per_device_train_batch_size=round(_SCHEDULE.batch_size / task.sizes().mean()),
         max_steps=_SCHEDULE.steps,
         train_sampling_strategy="group_by_length",
-        bf16=has_fast_bf16(),
+        bf16=has_fast_bf16(PartialState().device),
         use_cpu=not torch.cuda.is_available(),
         save_strategy="no",
         disable_tqdm=True,

@@ -11,7 +11,7 @@ import torch
 from transformers import MBartConfig, MBartForConditionalGeneration, pipeline
 
 import hf_kavya
-from benchmarks.interfaces import Feature, through_interfaces
+from benchmarks.interfaces import SINGLE_LINES, Feature, through_interfaces
 from benchmarks.timing import Figure, median_milliseconds, seconds
 from hf_kavya.batching import in_batches
 from hf_kavya.modeling.translation.collators import source_ids
@@ -24,15 +24,15 @@ from hf_kavya.translation.translator import Translator, longest_output
 # From token ids to token ids.
 Search = Callable[[list[list[int]]], list[list[int]]]
 
-_BATCH_TOKENS, _TRIAL_LINES, _SINGLE_LINES = (500, 1_000, 2_000, 4_000), 500, 30
+_BATCH_TOKENS, _TRIAL_LINES = (1_000, 2_000, 4_000, 8_000), 1_000
 
 
 def translation(path: Path, folder: Path, with_ctranslate2: bool) -> Iterator[Figure]:
     """The peers have the same weights and tokenisation, sorted batches, and their best batch size and precision."""
     translator, lines = hf_kavya.load_translator(folder), list(open_lines(path))
-    through_pipeline = pipeline("translate", str(folder))  # type: ignore[call-overload]
+    through_pipeline = pipeline("translate", str(folder), device="cpu")  # type: ignore[call-overload]
     feature = Feature("translate", "lines", translator, through_pipeline, ["translate", "--model", folder])
-    precisions = [torch.float32, torch.bfloat16] if has_fast_bf16() else [torch.float32]
+    precisions = [torch.float32, torch.bfloat16] if has_fast_bf16(translator.model.device) else [torch.float32]
     searches = [partial(_generate, _stock(translator).to(dtype)) for dtype in precisions]
     stock, stock_alone = _at_its_best("stock generate()", searches, translator, lines)
     yield from through_interfaces(feature, path, stock, stock_alone)
@@ -58,7 +58,7 @@ def _at_its_best(name: str, searches: list[Any], translator: Translator, lines: 
 
     ways = [partial(translate, search, budget) for search in searches for budget in _BATCH_TOKENS]
     best = min(ways, key=lambda way: seconds(partial(way, lines[:_TRIAL_LINES])))
-    singles = [[line] for line in lines[:_SINGLE_LINES]]
+    singles = [[line] for line in lines[:SINGLE_LINES]]
     alone = min(median_milliseconds(partial(translate, search, 1), singles) for search in searches)
     return Figure(name, len(lines) / seconds(partial(best, lines)), "lines/s"), Figure(name, alone, "ms")
 

@@ -33,7 +33,7 @@ print(time.perf_counter() - start)
 
 def anvaya(path: Path, model: Path, with_peer: bool) -> Iterator[Figure]:
     peer, peer_alone = _byt5_base() if with_peer else (None, None)
-    through_pipeline = pipeline("anvaya", str(model))  # type: ignore[call-overload]
+    through_pipeline = pipeline("anvaya", str(model), device="cpu")  # type: ignore[call-overload]
     feature = Feature(
         "anvaya", "verses", hf_kavya.load(model), through_pipeline, ["anvaya", "--lines", "--model", model]
     )
@@ -43,7 +43,7 @@ def anvaya(path: Path, model: Path, with_peer: bool) -> Iterator[Figure]:
 
 def split(path: Path, parser_python: Path | None) -> Iterator[Figure]:
     peer = _sanskrit_parser(list(open_lines(path)), parser_python) if parser_python else None
-    python, through_pipeline = hf_kavya.load(), pipeline("anvaya")  # type: ignore[call-overload]
+    python, through_pipeline = hf_kavya.load(), pipeline("anvaya", device="cpu")  # type: ignore[call-overload]
     feature = Feature("split", "lines", partial(python, top=0), partial(through_pipeline, top=0), ["split", "--lines"])
     yield from through_interfaces(feature, path, peer)
 

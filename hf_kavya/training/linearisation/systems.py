@@ -64,8 +64,10 @@ class Systems:
 
     @cached_property
     def _text(self) -> Path:
-        settings = self.corpora.digests()
-        return self.runner.made("text", settings, lambda folder: text.write_text(folder, self.corpora, bundled_model()))
+        def write(folder: Path) -> None:
+            text.write_text(folder, self.corpora, bundled_model().to(self.runner.accelerator.device))
+
+        return self.runner.made("text", self.corpora.digests(), write)
 
     def _vectors(self, system: System) -> Path:
         def write(folder: Path) -> None:
