@@ -109,6 +109,7 @@ def test_parallel_text_may_have_a_title_and_any_delimiter_that_its_header_shows(
         ({"dev": "a\tक\nb ख\n"}, "line 2"),
         ({"dev": "b ख\na\tक\n"}, "line 1"),
         ({"dev": "Title\nen,hi\nYes, sir,हाँ\n"}, "line 3"),
+        ({"dev": "en,hi\na," + "क" * 200_000}, "larger than field limit"),
         ({"dev": "\n"}, "no sentence pairs"),
     ],
 )

@@ -1,7 +1,6 @@
 """Sentence pairs, from a table or from WAT's two files."""
 
 import csv
-from collections.abc import Sequence
 from pathlib import Path
 
 from hf_kavya.errors import KavyaError
@@ -43,13 +42,21 @@ def _table(path: Path, languages: list[str]) -> list[list[str]]:
     """Tabs part the columns. A header may show that commas or semicolons do, and what stands above it is a title."""
     lines = list(open_lines(path))
     for delimiter in "\t;,":
-        # A line at a time, so that a stray quotation mark cannot swallow the lines after it.
-        rows = (next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), []) for line in lines)
-        at, first = next(((at, row) for at, row in enumerate(rows) if len(_filled(row)) > 1), (0, []))
+        starts = (_cells(line[: csv.field_size_limit()], delimiter) for line in lines)
+        at, first = next(((at, row) for at, row in enumerate(starts) if len(_filled(row)) > 1), (0, []))
         if _is_header(first, languages):
-            table = _tab_separated(lines[at:]) if delimiter == "\t" else [first, *rows]
+            body = lines[at:]
+            try:
+                table = _tab_separated(body) if delimiter == "\t" else [_cells(line, delimiter) for line in body]
+            except csv.Error as error:
+                raise KavyaError(f"{path}: {error}") from None
             return [[]] * at + _without_other_columns(table, languages)
     return _tab_separated(lines)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """A line at a time, so that a stray quotation mark cannot swallow the lines after it."""
+    return next(csv.reader([line], delimiter=delimiter), [])
 
 
 def _without_other_columns(table: list[list[str]], languages: list[str]) -> list[list[str]]:
@@ -63,11 +70,11 @@ def _without_other_columns(table: list[list[str]], languages: list[str]) -> list
     ]
 
 
-def _filled(row: Sequence[str]) -> list[str]:
+def _filled(row: list[str]) -> list[str]:
     return [cell.strip() for cell in row if cell.strip()]
 
 
-def _is_header(row: Sequence[str], languages: list[str]) -> bool:
+def _is_header(row: list[str], languages: list[str]) -> bool:
     names = [cell.lower() for cell in _filled(row)]
     return set(languages) <= set(names) or (bool({"english", "source"} & set(names)) and "".join(names).isascii())
 
