@@ -101,6 +101,11 @@ def test_parallel_text_may_have_a_title_and_any_delimiter_that_its_header_shows(
     assert read_parallel(tmp_path / "pairs.csv", LANGUAGES) == read_parallel(tmp_path / "wide.csv", LANGUAGES) == PAIRS
 
 
+def test_a_line_break_in_a_csv_cell_is_a_space(tmp_path):
+    (tmp_path / "pairs.csv").write_text('en,hi\r\nYes,"जी\nहाँ, ठीक"\r\n"Not\nso",नहीं\r\n', encoding="utf-8")
+    assert read_parallel(tmp_path / "pairs.csv", LANGUAGES) == [("Yes", "जी हाँ, ठीक"), ("Not so", "नहीं")]
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [
@@ -109,6 +114,9 @@ def test_parallel_text_may_have_a_title_and_any_delimiter_that_its_header_shows(
         ({"dev": "a\tक\nb ख\n"}, "line 2"),
         ({"dev": "b ख\na\tक\n"}, "line 1"),
         ({"dev": "Title\nen,hi\nYes, sir,हाँ\n"}, "line 3"),
+        ({"dev": 'en,hi\n"a\nb",क\nYes, sir,हाँ\n'}, "line 4"),
+        ({"dev": 'en,hi\na,"क\nb,ख\n'}, "line 2: a quotation mark"),
+        ({"dev": 'en,hi\n"a,क\n"b",ख\n'}, "line 2: a quotation mark"),
         ({"dev": "en,hi\na," + "क" * 200_000}, "larger than field limit"),
         ({"dev": "\n"}, "no sentence pairs"),
     ],

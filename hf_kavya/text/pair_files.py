@@ -1,12 +1,12 @@
 """A user's file of verses and anvayas: CSV, TSV or JSONL, as spreadsheets and editors save them."""
 
-import csv
 import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.text.lines import open_lines
+from hf_kavya.text.tables import find_header, rows_below
 
 Record = dict[str, str]
 
@@ -18,8 +18,6 @@ _SAME_COLUMN = {
     "श्लोकः": "verse",
     "अन्वयः": "anvaya",
 }
-_DELIMITERS = ",\t;"
-_MOST_TITLE_LINES = 20
 
 
 def read_records(path: Path, *needed: str) -> Iterator[tuple[int, Record]]:
@@ -58,27 +56,12 @@ def _text(value: object) -> str:
 
 
 def _table_records(lines: list[str], path: Path, needed: tuple[str, ...]) -> Iterator[tuple[int, Record]]:
-    headers = (
-        (
-            at,
-            delimiter,
-            list(map(_column, next(csv.reader([line[:1000]], delimiter=delimiter, skipinitialspace=True), []))),
-        )
-        for at, line in enumerate(lines[:_MOST_TITLE_LINES])
-        for delimiter in _DELIMITERS
-    )
-    found = next((header for header in headers if set(needed) <= set(header[2])), None)
-    if found is None:
+    header = find_header(lines, lambda cells: set(needed) <= set(map(_column, cells)))
+    if header is None:
         raise KavyaError(f"{path} needs a header row that names the columns {' and '.join(needed)}")
-    header_at, delimiter, columns = found
-    rows = csv.reader((line + "\n" for line in lines[header_at + 1 :]), delimiter=delimiter, skipinitialspace=True)
-    number = header_at + 2
-    try:
-        for row in rows:
-            if any(map(str.strip, row[len(columns) :])):
-                yield number, {"error": f"more cells than columns; put quotes round text that holds {delimiter!r}"}
-            elif any(map(str.strip, row)) and list(map(_column, row)) != columns:
-                yield number, dict(zip(columns, row, strict=False))
-            number = header_at + 2 + rows.line_num
-    except csv.Error as error:
-        raise KavyaError(f"{path}, line {number}: {error}") from None
+    columns = list(map(_column, header.cells))
+    for number, row in rows_below(header, lines, path):
+        if any(map(str.strip, row[len(columns) :])):
+            yield number, {"error": f"more cells than columns; put quotes round text that holds {header.delimiter!r}"}
+        elif any(map(str.strip, row)) and list(map(_column, row)) != columns:
+            yield number, dict(zip(columns, row, strict=False))

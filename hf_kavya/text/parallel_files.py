@@ -1,11 +1,12 @@
 """Sentence pairs, from a table or from WAT's two files."""
 
-import csv
+from itertools import compress
 from pathlib import Path
 
 from hf_kavya.errors import KavyaError
 from hf_kavya.text.languages import ENGLISH
 from hf_kavya.text.lines import open_lines
+from hf_kavya.text.tables import Row, find_header, rows_below
 
 Pair = tuple[str, str]
 
@@ -16,7 +17,7 @@ def read_parallel(path: Path, languages: list[str]) -> list[Pair]:
     sides = [stem.with_name(f"{stem.name}.{language}") for language in languages]
     is_two_files = stem != path or (not path.exists() and any(side.exists() for side in sides))
     pairs = []
-    for number, row in enumerate(_side_by_side(*sides) if is_two_files else _table(path, languages), 1):
+    for number, row in _side_by_side(*sides) if is_two_files else _table(path, languages):
         cells = _filled(row)
         if len(cells) == 2:
             pairs.append((cells[0], cells[1]))
@@ -28,65 +29,58 @@ def read_parallel(path: Path, languages: list[str]) -> list[Pair]:
     return pairs
 
 
-def _side_by_side(first: Path, second: Path) -> list[list[str]]:
+def _side_by_side(first: Path, second: Path) -> list[Row]:
     sources, targets = list(open_lines(first)), list(open_lines(second))
     for lines in (sources, targets):
         while lines and not lines[-1].strip():
             lines.pop()
     if len(sources) != len(targets):
         raise KavyaError(f"{first} has {len(sources):,} lines and {second} has {len(targets):,}")
-    return [list(pair) for pair in zip(sources, targets, strict=True)]
+    return list(enumerate(map(list, zip(sources, targets, strict=True)), 1))
 
 
-def _table(path: Path, languages: list[str]) -> list[list[str]]:
+def _table(path: Path, languages: list[str]) -> list[Row]:
     """Tabs part the columns. A header may show that commas or semicolons do, and what stands above it is a title."""
     lines = list(open_lines(path))
-    for delimiter in "\t;,":
-        starts = (_cells(line[: csv.field_size_limit()], delimiter) for line in lines)
-        at, first = next(((at, row) for at, row in enumerate(starts) if len(_filled(row)) > 1), (0, []))
-        if _is_header(first, languages):
-            body = lines[at:]
-            try:
-                table = _tab_separated(body) if delimiter == "\t" else [_cells(line, delimiter) for line in body]
-            except csv.Error as error:
-                raise KavyaError(f"{path}: {error}") from None
-            return [[]] * at + _without_other_columns(table, languages)
-    return _tab_separated(lines)
+    # A title has one column, so a header cannot come after a line that has two.
+    last = next((at for at, line in enumerate(lines) if len(_filled(line.split("\t"))) > 1), len(lines))
+    header = find_header(lines[: last + 1], lambda cells: _is_header(cells, languages))
+    if header is None:
+        return _tab_separated(lines)
+    if header.delimiter == "\t":
+        return _without_other_columns(_tab_separated(lines[header.at :], header.at + 1), languages)
+    rows = rows_below(header, lines, path, strict=True)
+    return _without_other_columns([(header.at + 1, header.cells), *rows], languages)
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    """A line at a time, so that a stray quotation mark cannot swallow the lines after it."""
-    return next(csv.reader([line], delimiter=delimiter), [])
-
-
-def _without_other_columns(table: list[list[str]], languages: list[str]) -> list[list[str]]:
+def _without_other_columns(table: list[Row], languages: list[str]) -> list[Row]:
     """A row that is wider than the header stays whole, and so is refused."""
-    names = [cell.strip().lower() for cell in table[0]]
+    names = [cell.strip().lower() for cell in table[0][1]]
     if not set(languages) <= set(names):
         return table
-    return [
-        row if len(row) > len(names) else [cell for cell, name in zip(row, names, strict=False) if name in languages]
-        for row in table
-    ]
+    kept = [name in languages for name in names]
+    return [(number, row if len(row) > len(names) else list(compress(row, kept))) for number, row in table]
 
 
 def _filled(row: list[str]) -> list[str]:
-    return [cell.strip() for cell in row if cell.strip()]
+    return [cell.strip().replace("\n", " ") for cell in row if cell.strip()]
 
 
 def _is_header(row: list[str], languages: list[str]) -> bool:
     names = [cell.lower() for cell in _filled(row)]
-    return set(languages) <= set(names) or (bool({"english", "source"} & set(names)) and "".join(names).isascii())
+    is_in_words = len(names) > 1 and bool({"english", "source"} & set(names)) and "".join(names).isascii()
+    return is_in_words or set(languages) <= set(names)
 
 
-def _tab_separated(lines: list[str]) -> list[list[str]]:
+def _tab_separated(lines: list[str], first_number: int = 1) -> list[Row]:
     """A spreadsheet quotes every cell, or those that hold a quotation mark, which it doubles. Other quotes are text."""
     rows = [line.split("\t") for line in lines]
     quotes_all = all(_is_quoted(cell) for row in rows for cell in row if cell)
-    return [
+    unquoted = (
         [cell[1:-1].replace('""', '"') if _is_quoted(cell) and (quotes_all or '""' in cell) else cell for cell in row]
         for row in rows
-    ]
+    )
+    return list(enumerate(unquoted, first_number))
 
 
 def _is_quoted(cell: str) -> bool:
