@@ -3,6 +3,8 @@
 import torch
 from torch import nn
 
+from hf_kavya.precision import has_fast_bf16
+from hf_kavya.training.muon import Float32Muon
 from hf_kavya.training.schedule import Schedule
 
 _WARM_UP_SHARE = 0.03
@@ -21,8 +23,9 @@ def make_optimizers(module: nn.Module, schedule: Schedule) -> list[torch.optim.O
         {"params": list(tables), "lr": schedule.embedding_learning_rate, "weight_decay": schedule.weight_decay},
         {"params": vectors, "lr": schedule.learning_rate, "weight_decay": 0.0},
     ]
+    muon = torch.optim.Muon if has_fast_bf16(matrices[0].device) else Float32Muon
     optimizers = [
-        torch.optim.Muon(matrices, schedule.learning_rate, schedule.weight_decay, adjust_lr_fn="match_rms_adamw"),
+        muon(matrices, schedule.learning_rate, schedule.weight_decay, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
     ]
     for optimizer in optimizers:
