@@ -1,6 +1,7 @@
 import csv
 import json
 import lzma
+import os
 import random
 
 import pytest
@@ -214,6 +215,13 @@ def test_a_wrong_direction_language_or_model_is_refused(kavya, saved):
     assert "the input is empty" in kavya("translate", "--model", saved)[2]
     assert "cannot do this job" in kavya("anvaya", "--model", saved, "रामः वनं गच्छति")[2]
     assert "cannot do this job" in kavya("translate", "--model", "kavya-guru", "We eat.")[2]
+
+
+def test_converting_commands_bound_the_kernel_caches_that_would_grow_over_a_long_file(kavya, saved, monkeypatch):
+    for command in (("translate", "--model", saved, PAIRS[0][0]), ("split", "रामो वनं गच्छति")):
+        monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
+        assert kavya(*command)[0] == 0
+        assert int(os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"]) < 100
 
 
 def test_scores_are_sacrebleus_and_a_difference_is_paired():

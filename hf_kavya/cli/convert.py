@@ -1,13 +1,13 @@
 """`kavya anvaya` and `kavya split`."""
 
 import gc
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from hf_kavya.cli.memory import limit_kernel_caches
 from hf_kavya.cli.options import Device, Input, Model, Output
 from hf_kavya.cli.processes import Processes
 from hf_kavya.formats import Format, View, write
@@ -21,9 +21,6 @@ To = Annotated[str | None, Option("--to", help="The output's script.", show_defa
 AsFormat = Annotated[Format | None, Option("--format", show_default="by the ending of --output, or text")]
 Top = Annotated[int, Option("--top", min=1, max=MOST_ORDERS, help="Give the N best orders.")]
 Compounds = Annotated[bool, Option("--compounds", help="Put hyphens between the members of compounds.")]
-
-# torch and oneDNN each keep kernels for the last 1,024 batch shapes. Over an epic that is 350 MB, and saves no time.
-_KERNEL_CACHES = {"LRU_CACHE_CAPACITY": "1", "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "32"}
 
 
 def _command(name: str, description: str, padaccheda: bool) -> Callable[..., None]:
@@ -46,8 +43,7 @@ def _command(name: str, description: str, padaccheda: bool) -> Callable[..., Non
         import hf_kavya
         from hf_kavya.cli.streams import open_output, open_verses, reporting
 
-        for variable, size in _KERNEL_CACHES.items():
-            os.environ.setdefault(variable, size)
+        limit_kernel_caches()
         suffix = output.suffix.lower().removeprefix(".") if output else ""
         format_ = format_ or (Format(suffix) if suffix in list(Format) else Format.TEXT)
         orders = 0 if padaccheda and format_ == Format.TEXT else top

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import hf_kavya
+from hf_kavya.cli.memory import limit_kernel_caches
 from hf_kavya.cli.options import Device, Input, Output
 from hf_kavya.cli.processes import Processes
 
@@ -24,6 +25,7 @@ def translate(
     """Translate a sentence a line. Output line N answers input line N."""
     from hf_kavya.cli.streams import not_empty, open_input, open_output, progress, warn
 
+    limit_kernel_caches()
     failed, processes = False, Processes(device, text, input_file)
     with open_input(text, input_file, output, "sentence") as lines, open_output(processes.output(output)) as file:
         lines = not_empty(lines)
