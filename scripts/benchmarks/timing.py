@@ -10,7 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import torch
+
+from hf_kavya.precision import has_fast_bf16
+
 KAVYA = str(Path(sys.executable).with_name("kavya"))
+# What a peer may choose from. Emulated bfloat16 is never its best, and would take many minutes to time.
+PRECISIONS = (torch.float32, torch.bfloat16) if has_fast_bf16(torch.device("cpu")) else (torch.float32,)
 _COLD_STARTS = 3
 # Linux counts the parent's memory in a child's peak, so a small process stands between.
 _WATCHER = """

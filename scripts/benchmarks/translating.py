@@ -12,11 +12,10 @@ from transformers import MBartConfig, MBartForConditionalGeneration, pipeline
 
 import hf_kavya
 from benchmarks.interfaces import SINGLE_LINES, Feature, through_interfaces
-from benchmarks.timing import Figure, median_milliseconds, seconds
+from benchmarks.timing import PRECISIONS, Figure, median_milliseconds, seconds
 from hf_kavya.batching import in_batches
 from hf_kavya.modeling.translation.collators import source_ids
 from hf_kavya.modeling.translation.configuration import END, PAD
-from hf_kavya.precision import has_fast_bf16
 from hf_kavya.text.lines import open_lines
 from hf_kavya.translation.parsing import preordered
 from hf_kavya.translation.translator import Translator, longest_output
@@ -32,8 +31,7 @@ def translation(path: Path, folder: Path, with_ctranslate2: bool) -> Iterator[Fi
     translator, lines = hf_kavya.load_translator(folder), list(open_lines(path))
     through_pipeline = pipeline("translate", str(folder), device="cpu")  # type: ignore[call-overload]
     feature = Feature("translate", "lines", translator, through_pipeline, ["translate", "--model", folder])
-    precisions = [torch.float32, torch.bfloat16] if has_fast_bf16(translator.model.device) else [torch.float32]
-    searches = [partial(_generate, _stock(translator).to(dtype)) for dtype in precisions]
+    searches = [partial(_generate, _stock(translator).to(dtype)) for dtype in PRECISIONS]
     stock, stock_alone = _at_its_best("stock generate()", searches, translator, lines)
     yield from through_interfaces(feature, path, stock, stock_alone)
     if with_ctranslate2:

@@ -10,7 +10,7 @@ from transformers import T5Config, T5ForConditionalGeneration, pipeline
 
 import hf_kavya
 from benchmarks.interfaces import Feature, importing, through_interfaces
-from benchmarks.timing import KAVYA, Figure, cold_start, seconds
+from benchmarks.timing import KAVYA, PRECISIONS, Figure, cold_start, seconds
 from hf_kavya.text.lines import open_lines
 
 _BYTES_IN, _BYTES_OUT = 120, 125
@@ -58,9 +58,8 @@ def _byt5_base() -> tuple[Figure, Figure]:
         generate, inputs = model.to(dtype).generate, torch.randint(3, 259, (batch, _BYTES_IN))
         return batch / seconds(partial(generate, inputs, min_new_tokens=_BYTES_OUT, max_new_tokens=_BYTES_OUT))
 
-    precisions = torch.float32, torch.bfloat16
-    alone = max(rate(dtype, 1) for dtype in precisions)
-    rates = {(dtype, _FIRST_BATCH): rate(dtype, _FIRST_BATCH) for dtype in precisions}
+    alone = max(rate(dtype, 1) for dtype in PRECISIONS)
+    rates = {(dtype, _FIRST_BATCH): rate(dtype, _FIRST_BATCH) for dtype in PRECISIONS}
     (dtype, batch), previous = max(rates, key=rates.__getitem__), 0.0
     while rates[dtype, batch] > _LEAST_GAIN * previous:
         previous, batch = rates[dtype, batch], 2 * batch
