@@ -16,7 +16,7 @@ run: $(VENV)/.installed
 serve: $(VENV)/.installed-dev
 	$(BIN)/kavya serve
 
-test: $(VENV)/.installed-dev
+test: $(VENV)/.installed-gensim
 	$(BIN)/pytest
 
 lint: $(VENV)/.installed-dev
@@ -25,14 +25,18 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy -p hf_kavya
 	$(BIN)/mypy scripts
 
-# PyPI's torch for Linux is the CUDA build, which is several gigabytes.
+# PyPI's torch for Linux is the CUDA build, which is several gigabytes, so it is the second choice.
 $(VENV)/.installed: setup.cfg constraints.txt
 	@echo "Setting up $(VENV); this happens once." >&2
 	@$(PYTHON) -m venv $(VENV)
-	@$(PIP) torch==2.13.0+cpu 2>/dev/null || $(PIP) torch --extra-index-url https://download.pytorch.org/whl/cpu
+	@$(PIP) torch --index-url https://download.pytorch.org/whl/cpu --retries 0 2>/dev/null || $(PIP) torch
 	@$(PIP) --editable .
 	@touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed
 	$(PIP) --editable ".[dev]"
+	@touch $@
+
+$(VENV)/.installed-gensim: $(VENV)/.installed-dev
+	$(BIN)/python scripts/install_gensim.py
 	@touch $@

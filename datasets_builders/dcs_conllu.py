@@ -49,7 +49,7 @@ class Entry:
     # An index into the line's entries. A root is its own head.
     head: int = NO_HEAD
 
-    def joins_next(self, following: "Entry") -> bool:
+    def joins_next(self, following: Entry) -> bool:
         """Whether this is a compound member, given that no space follows it."""
         if "Case=Cpd" in self.features or f"{self.lemma} {self.upos}" in _PREFIXES:
             return True

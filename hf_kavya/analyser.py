@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import TypedDict, Unpack, overload
 
 from hf_kavya.batching import in_batches
@@ -76,11 +76,10 @@ class Analyser:
         to, presplit, top = _script(options.get("to")), options.get("presplit", False), options.get("top", 1)
         if not 0 <= top <= MOST_ORDERS:
             raise KavyaError(f"top must be from 0 to {MOST_ORDERS}")
-        remaining = iter(verses)
-        while chunk := list(islice(remaining, _VERSES_AT_ONCE)):
+        for chunk in batched(verses, _VERSES_AT_ONCE, strict=False):
             yield from self._analyse(chunk, to, presplit, top)
 
-    def _analyse(self, verses: list[Verse], to: Scheme | None, presplit: bool, top: int) -> Iterator[Analysis]:
+    def _analyse(self, verses: tuple[Verse, ...], to: Scheme | None, presplit: bool, top: int) -> Iterator[Analysis]:
         readable = [verse for verse in verses if verse.text and not verse.error]
         found = [presplit_drafts(verse, to) for verse in readable] if presplit else self._split(readable, to)
         drafts = dict(zip(readable, found, strict=True))

@@ -1,15 +1,11 @@
 """Run a model over many inputs in batches of similar length."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 LETTERS_A_BATCH = 6_000
 
 
-def in_batches(
+def in_batches[Item, Result](
     function: Callable[[list[Item]], Sequence[Result]],
     items: Sequence[Item],
     size: Callable[[Item], int],

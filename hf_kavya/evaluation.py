@@ -32,7 +32,7 @@ class References:
     inputs: list[str]
     references: list[Words]
 
-    def outputs_of(self, analyser: "Analyser") -> list[str]:
+    def outputs_of(self, analyser: Analyser) -> list[str]:
         splits = self.task == Task.SPLIT
         analyses = analyser(self.inputs, presplit=self.task == Task.ORDER, top=0 if splits else 1)
         return [text_of(analysis, View(padaccheda=splits, compounds=splits)) for analysis in analyses]

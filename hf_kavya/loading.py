@@ -1,7 +1,7 @@
 """Find a model and load it."""
 
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import torch
 from safetensors import SafetensorError
@@ -11,7 +11,6 @@ from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import KavyaGuruModel, LineariserModel
 from hf_kavya.modeling.publishing import PublishableModel
 
-Model = TypeVar("Model", bound=PublishableModel)
 VerseModel = KavyaGuruModel | LineariserModel
 
 BUNDLED_NAME = "kavya-guru"
@@ -25,7 +24,7 @@ def bundled_model() -> KavyaGuruModel:
 @overload
 def load_model(name: str | Path | None = None) -> VerseModel: ...
 @overload
-def load_model(name: str | Path | None, kind: type[Model]) -> Model: ...
+def load_model[Model: PublishableModel](name: str | Path | None, kind: type[Model]) -> Model: ...
 def load_model(name: str | Path | None = None, kind: Any = VerseModel) -> PublishableModel:
     """A folder or a Hub id. "kavya-guru" is the bundled model unless a folder has that name."""
     if name is None or (name == BUNDLED_NAME and not Path(name).is_dir()):
@@ -51,7 +50,7 @@ def load_model(name: str | Path | None = None, kind: Any = VerseModel) -> Publis
     return model
 
 
-def on_device(model: Model, device: str) -> Model:
+def on_device[Model: PublishableModel](model: Model, device: str) -> Model:
     try:
         return model.to(device)
     # torch asserts when it was built without the device.

@@ -41,8 +41,8 @@ class WordOrderer:
         if top > 1:
             # A search of its own, so that asking for more orders never changes the first.
             others = self._search(parse, pairs, max(beams, 4 * top), kept=4 * top)
-            orders = list(map(list.__add__, orders, others))
-        return list(map(Ordered, orders, self._grammar(parse)))
+            orders = list(map(list.__add__, orders, others, strict=True))
+        return list(map(Ordered, orders, self._grammar(parse), strict=True))
 
     @torch.inference_mode()
     def grammar(self, verses: list[str]) -> list[list[dict[str, str]]]:

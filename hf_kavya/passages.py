@@ -19,7 +19,7 @@ def passages(ends_line: list[bool]) -> list[slice]:
         while verse_end - cuts[-1] > _LONGEST_VERSE:
             cuts.append(cuts[-1] + _WORDS_A_PASSAGE)
         previous = verse_end
-    return list(map(slice, cuts, [*cuts[1:], len(ends_line)]))
+    return list(map(slice, cuts, [*cuts[1:], len(ends_line)], strict=True))
 
 
 def joined(parts: list[Ordered]) -> Ordered:

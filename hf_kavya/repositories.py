@@ -32,7 +32,7 @@ def write_model(folder: Path, repo_id: str, model: str | None) -> None:
     load_model(model, PublishableModel).save_repository(folder, repo_id)
 
 
-def write_dataset(folder: Path, repo_id: str, builder: "CorpusBuilder", allow_unlicensed: bool) -> None:
+def write_dataset(folder: Path, repo_id: str, builder: CorpusBuilder, allow_unlicensed: bool) -> None:
     if not builder.LICENSE and not allow_unlicensed:
         raise KavyaError(f"the {builder.name} data states no licence; if you may publish it, pass --allow-unlicensed")
     splits = builder.load()
@@ -64,7 +64,7 @@ def write_space(folder: Path, repo_id: str, model: str | None) -> None:
     requirements = [line for line in metadata.requires("hf-kavya") or () if "extra ==" not in line]
     (folder / "requirements.txt").write_text("\n".join(requirements) + "\n", encoding="utf-8")
     header = SpaceCardData(
-        title="Anvaya", sdk="gradio", sdk_version=metadata.version("gradio"), python_version="3.11", app_file="app.py"
+        title="Anvaya", sdk="gradio", sdk_version=metadata.version("gradio"), python_version="3.14", app_file="app.py"
     )
     text = f"---\n{header.to_yaml()}\n---\n\n# {repo_id}\n\nPaste a Sanskrit verse and read its words in prose order.\n"
     (folder / "README.md").write_text(text, encoding="utf-8")

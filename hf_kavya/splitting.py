@@ -56,7 +56,7 @@ class SandhiSplitter:
         is_cut = (logits.softmax(-1)[..., NO_BOUNDARY] < 0.5).tolist()
         logits[..., NO_BOUNDARY] = -torch.inf
         best = logits.argmax(-1).tolist()
-        return list(map(self._words, verses, is_cut, best, logits.cpu().numpy()))
+        return list(map(self._words, verses, is_cut, best, logits.cpu().numpy(), strict=True))
 
     def _words(self, verse: str, is_cut: list[bool], best: list[int], logits: np.ndarray) -> list[SplitWord]:
         letters, gaps = letters_of(canonical(verse)), gaps_of(verse)

@@ -27,7 +27,7 @@ def main(references: Path, task: Task = Task.ANVAYA, model: str | None = None) -
             print(f"{lengths[0]} to {lengths[-1]}", len(rows), *cells, sep=" | ")
 
     confidence = np.array([analysis.confidence or 0 for analysis in analyses])
-    pairs_right = 0.5 + np.array(list(map(sentence_tau, ours, truth.references))) / 200
+    pairs_right = 0.5 + np.array(list(map(sentence_tau, ours, truth.references, strict=True))) / 200
     print("\nfifth | confidence | pairs right")
     for number, fifth in enumerate(np.array_split(confidence.argsort(), 5), 1):
         print(f"{number} | {confidence[fifth].mean():.3f} | {pairs_right[fifth].mean():.3f}")

@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 
 import pytest
 import torch
@@ -159,6 +160,13 @@ def test_a_failed_mapping_stops_the_run_before_training(kavya, mono, tmp_path):
 )
 def test_missing_text_and_an_unknown_language_are_refused(kavya, options, message):
     assert message in kavya("train", "unmt-small", *options)[2]
+
+
+def test_a_missing_gensim_is_named_before_any_work(kavya, mono, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    status, _, err = kavya("train", "unmt-small", *mono, "-o", tmp_path / "run")
+    assert status == 1 and "scripts/install_gensim.py" in err
+    assert not (tmp_path / "run").exists()
 
 
 @needs_parser

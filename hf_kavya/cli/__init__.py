@@ -16,7 +16,7 @@ from hf_kavya.errors import KavyaError
 
 _EXTRAS = {
     "app": ("gradio",),
-    "train": ("accelerate", "datasets", "evaluate", "gensim", "joblib", "matplotlib", "pydantic"),
+    "train": ("accelerate", "datasets", "evaluate", "joblib", "matplotlib", "pydantic"),
     "translate": ("indicnlp", "sacremoses"),
     "preorder": ("conllu", "spacy"),
 }
@@ -48,6 +48,8 @@ def run(app: typer.Typer) -> None:
     except OSError as error:
         sys.exit(f"kavya: {error.filename}: {error.strerror}" if error.filename else f"kavya: {error}")
     except ModuleNotFoundError as error:
+        if error.name == "gensim":
+            sys.exit("kavya: this needs gensim; run `python scripts/install_gensim.py` in a clone of hf-kavya")
         if error.name not in _EXTRA_OF:
             raise
         sys.exit(f"kavya: this needs {error.name}; install hf-kavya with its [{_EXTRA_OF[error.name]}] extra")

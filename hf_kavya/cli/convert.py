@@ -1,6 +1,5 @@
 """`kavya anvaya` and `kavya split`."""
 
-import gc
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated
@@ -55,8 +54,6 @@ def _command(name: str, description: str, padaccheda: bool) -> Callable[..., Non
         ):
             analyser = hf_kavya.load(model, processes.device)
             analyses = processes.map(partial(analyser.analyse, to=to, presplit=presplit, top=orders), verses)
-            # The collector would otherwise walk all of torch's objects again and again.
-            gc.freeze()
             write(reporting(analyses, failed), file, format_, View(padaccheda, compounds, "\t" if lines else "\n"))
         if failed:
             raise Exit(1)

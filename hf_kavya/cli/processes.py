@@ -2,14 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
-from typing import TypeVar
 
 from hf_kavya.errors import KavyaError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _ITEMS_A_PROCESS = 1_000
 
@@ -32,7 +28,9 @@ class Processes:
     def output(self, path: Path | None) -> Path | None:
         return Path(os.devnull) if self._state and not self._state.is_main_process else path
 
-    def map(self, function: Callable[[Iterable[Item]], Iterator[Result]], items: Iterator[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, function: Callable[[Iterable[Item]], Iterator[Result]], items: Iterator[Item]
+    ) -> Iterator[Result]:
         """`function` gives one result for each item."""
         if self._state is None:
             yield from function(items)
@@ -40,6 +38,6 @@ class Processes:
         from accelerate.utils import gather_object
 
         count, own = self._state.num_processes, self._state.process_index
-        while chunk := list(islice(items, count * _ITEMS_A_PROCESS)):
+        for chunk in batched(items, count * _ITEMS_A_PROCESS, strict=False):
             results = gather_object(list(function(chunk[own * len(chunk) // count : (own + 1) * len(chunk) // count])))
             yield from results if self._state.is_main_process else ()

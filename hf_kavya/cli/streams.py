@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 from tqdm import tqdm
 
@@ -16,8 +16,6 @@ from hf_kavya.text.detect import NO_VERSE
 from hf_kavya.text.lines import open_lines, read_lines
 from hf_kavya.text.scripts import script_named
 from hf_kavya.text.verses import Verse, read_verses
-
-Item = TypeVar("Item")
 
 _MOST_BAD_VERSES_FIRST = 1_000
 
@@ -92,7 +90,7 @@ def reporting(analyses: Iterator[Analysis], failed: list[int]) -> Iterator[Analy
         yield analysis
 
 
-def progress(items: Iterator[Item], unit: str) -> Iterator[Item]:
+def progress[Item](items: Iterator[Item], unit: str) -> Iterator[Item]:
     """A bar on a terminal, and none in a pipe."""
     return iter(tqdm(items, unit=f" {unit}", delay=2, leave=False, disable=None))
 

@@ -15,7 +15,7 @@ from hf_kavya.text.limits import LONGEST_LINE
 _OPENERS: dict[str, Any] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
 
 
-def open_lines(path: Path) -> Generator[str, None, None]:
+def open_lines(path: Path) -> Generator[str]:
     """The lines of a file, which is compressed if its name says so."""
     try:
         with _OPENERS.get(path.suffix, open)(path, "rb") as file:

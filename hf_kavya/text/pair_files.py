@@ -45,7 +45,7 @@ def _json_records(lines: list[str]) -> Iterator[tuple[int, Record]]:
         if line.strip():
             try:
                 yield number, {_column(name): _text(value) for name, value in json.loads(line).items()}
-            except (ValueError, AttributeError):
+            except ValueError, AttributeError:
                 yield number, {"error": "not one JSON object on a line of its own"}
 
 

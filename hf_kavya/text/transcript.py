@@ -38,7 +38,7 @@ class Transcript:
 
     @cached_property
     def marked(self) -> str:
-        return "".join(map(str.__add__, self.letters, self.gaps))
+        return "".join(map(str.__add__, self.letters, self.gaps, strict=True))
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
         """Where letters `first` to `stop` stand in the text. Neighbouring spans meet without a hole."""
@@ -65,7 +65,7 @@ class Transcript:
 
     def _inner(self, first: int, stop: int) -> str:
         gaps = [*self.gaps[first : stop - 1], ""]
-        return "".join(map(str.__add__, self.letters[first:stop], gaps))
+        return "".join(map(str.__add__, self.letters[first:stop], gaps, strict=False))
 
     def _inside_unit(self, at: int) -> bool:
         return 0 < at < len(self.letters) and self.starts[at] == self.starts[at - 1]

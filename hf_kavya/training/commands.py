@@ -1,6 +1,7 @@
 """From a recipe of any family, and the files that a user gave, to its run."""
 
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
 from hf_kavya.errors import KavyaError
@@ -38,6 +39,7 @@ def train(recipe: AnyRecipe, given: Given, output: Path, stage: str | None) -> P
         return run.train(recipe, given.corpora, output, stage)
     if stage:
         raise KavyaError("--stage is for recipes that list their stages")
+    _require_gensim()
     if isinstance(recipe, LinearisationRecipe):
         return Systems(recipe, given.corpora, output).model(recipe.system)
     recipe = _with_files(recipe, given)
@@ -49,6 +51,7 @@ def reproduce(recipe: AnyRecipe, given: Given, output: Path, only: list[str]) ->
     _check_options(recipe, given)
     if isinstance(recipe, Recipe):
         raise KavyaError("this recipe belongs to neither paper; use kavya train")
+    _require_gensim()
     if isinstance(recipe, LinearisationRecipe):
         if len(given.tests) > 1:
             raise KavyaError("the tables have one test set; give --test once")
@@ -56,6 +59,11 @@ def reproduce(recipe: AnyRecipe, given: Given, output: Path, only: list[str]) ->
     recipe = _with_files(recipe, given)
     experiment.check_experiment(recipe.languages, bool(recipe.files.tests), only)
     return experiment.reproduce(LanguagePair(recipe, Runner(output), parsed=True), only)
+
+
+def _require_gensim() -> None:
+    """Now, and not after the text has been prepared."""
+    import_module("gensim")
 
 
 def _check_options(recipe: AnyRecipe, given: Given) -> None:

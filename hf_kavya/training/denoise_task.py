@@ -12,7 +12,7 @@ _FARTHEST_MOVE = 6
 
 class DenoiseTask(OrderTask):
     def collate(self, rows: list[Row], seeds: list[int]) -> Batch:
-        return super().collate(list(map(shuffled, rows, map(random.Random, seeds))), seeds)
+        return super().collate(list(map(shuffled, rows, map(random.Random, seeds), strict=True)), seeds)
 
 
 def shuffled(sentence: Row, chance: random.Random) -> Row:

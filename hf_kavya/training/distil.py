@@ -34,7 +34,7 @@ def distilled(
         return [[place - 1 for place in places if place] for places in best.tolist()]
 
     def label(words: list[list[str]], breaks: list[list[bool]]) -> dict[str, list]:
-        return {"order": in_batches(order, list(map(mark_words, words, breaks)), len)}
+        return {"order": in_batches(order, list(map(mark_words, words, breaks, strict=True)), len)}
 
     sample = resplit(verses.shuffle(seed=0).take(min(_MOST_VERSES, len(verses))), student, tokenizer)
     sample = sample.filter(lambda words: len(words) in _WORDS_A_VERSE, input_columns="words")

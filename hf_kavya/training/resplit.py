@@ -23,7 +23,7 @@ def resplit(dataset: datasets.Dataset, model: KavyaGuruModel, tokenizer: KavyaGu
             sentences = in_batches(splitter, columns["text"], len)
             return {"words": [[pausal(word.form) for word in words] for words in sentences]}
         rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
-        restated = list(map(project, rows, in_batches(splitter, columns["verse"], len)))
+        restated = list(map(project, rows, in_batches(splitter, columns["verse"], len), strict=True))
         return {name: [row[name] for row in restated] for name in restated[0]}
 
     return dataset.map(restate, batched=True, batch_size=4000, new_fingerprint=fingerprint(dataset, model.splitter))

@@ -1,9 +1,9 @@
 """Skip-gram vectors, through gensim."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
-from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from hf_kavya.training.schedule import Vectors
 
@@ -11,8 +11,11 @@ from hf_kavya.training.schedule import Vectors
 _NGRAM_BUCKETS = 200_000
 
 
-def skip_gram(text: Path, vectors: Vectors, subwords: bool) -> KeyedVectors:
-    """From a file with spaces between its tokens. `subwords` gives fastText, and otherwise it is word2vec."""
+def skip_gram(text: Path, vectors: Vectors, subwords: bool) -> Any:
+    """gensim's KeyedVectors, from a file with spaces between its tokens. `subwords` gives fastText, not word2vec."""
+    # Here, so that fine-tuning and the default model's recipe run without gensim.
+    from gensim.models import FastText, Word2Vec
+
     settings = vectors.model_dump(exclude={"size"})
     settings |= {"vector_size": vectors.size, "sg": 1, "min_count": 1, "workers": torch.get_num_threads()}
     if subwords:

@@ -87,7 +87,7 @@ class SplitTask:
             last_letters = np.array(printing.last_letters)
             boundaries.append(np.full(last_letters[-1] + 1, NO_BOUNDARY))
             numbers = [self._rule_numbers[rule] for rule in printing.rules]
-            boundaries[-1][last_letters] = list(map(boundary_label, numbers, row["ends_word"]))
+            boundaries[-1][last_letters] = list(map(boundary_label, numbers, row["ends_word"], strict=True))
             grammar.append(np.full((last_letters[-1] + 1, len(self._features)), IGNORED))
             grammar[-1][last_letters[row["ends_word"]]] = grammar_labels(row, self._features)
         return {

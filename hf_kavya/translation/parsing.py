@@ -61,7 +61,7 @@ def read_conllu(lines: Iterable[str], name: str) -> Iterator[list[Node]]:
                 for word in words
             ]
             is_tree = all(word["head"] is not None for word in words) and len(sov_order(tree)) == len(tree)
-        except (conllu.exceptions.ParseException, KeyError):
+        except conllu.exceptions.ParseException, KeyError:
             is_tree = False
         if not is_tree:
             raise KavyaError(f"{name}, line {numbers[0]}: this is not a dependency tree in CoNLL-U")

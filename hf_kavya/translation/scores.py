@@ -18,7 +18,7 @@ class Estimate:
     value: float
     resampled: np.ndarray
 
-    def __sub__(self, other: Self) -> "Estimate":
+    def __sub__(self, other: Self) -> Estimate:
         return Estimate(self.value - other.value, self.resampled - other.resampled)
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import batched
 from typing import Any, overload
 
 import torch
@@ -79,8 +79,8 @@ class Translator:
         source, target = self.direction(to)
         if beams < 1:
             raise KavyaError("beams must be 1 or more")
-        remaining, foreign = iter(lines), self._foreign_tokens(source)
-        while chunk := list(islice(remaining, _LINES_AT_ONCE)):
+        foreign = self._foreign_tokens(source)
+        for chunk in batched(lines, _LINES_AT_ONCE, strict=False):
             short = [line for line in dict.fromkeys(chunk) if len(line) <= MOST_CHARACTERS]
             ids = dict(zip(short, self.tokenizer.ids_of(self.prepared(short, source)), strict=True))
             errors = {line: self._refusal(ids.get(line), foreign, source, target) for line in chunk}

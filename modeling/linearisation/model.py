@@ -51,7 +51,7 @@ class LineariserModel(TrainedTokenizerModel):
     def linearise(self, input_ids: Tensor, attention_mask: Tensor | None = None) -> list[Order]:
         """The prose order of each row, as indexes of its words."""
         hashes = Bag(input_ids, self.bag_config).word_hashes[:, 1:].tolist()
-        return list(map(voted, hashes, self.outputs(input_ids)))
+        return list(map(voted, hashes, self.outputs(input_ids), strict=True))
 
     @torch.no_grad()
     def outputs(

@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import combinations
-from typing import TypeVar
-
-Word = TypeVar("Word", bound=Hashable)
 
 
-def majority_vote(outputs: Sequence[Sequence[Word]]) -> list[Word]:
+def majority_vote[Word: Hashable](outputs: Sequence[Sequence[Word]]) -> list[Word]:
     """At each position every output votes for its first word that is still unused, so the result is a permutation too.
 
     The outputs come best first, and the better one wins a tie.
@@ -31,7 +28,7 @@ def agreement(order: Sequence[int], outputs: Sequence[Sequence[int]]) -> float:
     return shared / (len(pairs) * len(outputs)) if pairs else 1.0
 
 
-def places(words: Sequence[Word], reordered: Sequence[Word]) -> list[int]:
+def places[Word: Hashable](words: Sequence[Word], reordered: Sequence[Word]) -> list[int]:
     """Where each of the `reordered` words stands in `words`. Like words keep their order."""
     waiting: dict[Word, list[int]] = {}
     for at in reversed(range(len(words))):

@@ -51,7 +51,7 @@ class DataCollatorForDenoising(_Collator):
 
     def __call__(self, features: list[dict[str, Any]]) -> dict[str, Tensor]:
         sentences, generators = self._sentences(features)
-        return seq2seq_batch(list(map(self.noisy, sentences, generators)), sentences, self.start_token)
+        return seq2seq_batch(list(map(self.noisy, sentences, generators, strict=True)), sentences, self.start_token)
 
     def noisy(self, sentence: Ids, generator: random.Random) -> Ids:
         draw = generator.random

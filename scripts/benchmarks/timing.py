@@ -32,7 +32,7 @@ class Figure:
     job: str
     value: float
     unit: str
-    beside: "Figure | None" = None
+    beside: Figure | None = None
 
     @property
     def amount(self) -> str:

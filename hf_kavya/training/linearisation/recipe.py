@@ -33,7 +33,7 @@ class System(Strict):
             raise ValueError("LinLSTM ignores the order of its input, so it needs source: random and hypotheses: 1")
         return self
 
-    def changed(self, **changes: Any) -> "System":
+    def changed(self, **changes: Any) -> System:
         return System(**self.model_dump() | changes)
 
     @property

@@ -34,7 +34,7 @@ class LikelihoodTask:
         return np.array([self._model.tokenizer.count(row["words"]) - 1 for row in self.rows])
 
     def collate(self, rows: list[Row], seeds: list[int]) -> Batch:
-        sources = list(map(self._source, rows, seeds))
+        sources = list(map(self._source, rows, seeds, strict=True))
         order = [[at + 1 for at in places(source, row["words"])] for source, row in zip(sources, rows, strict=True)]
         return {"input_ids": self._model.tokenizer.input_ids(sources), "order": padded(order, fill=0)}
 

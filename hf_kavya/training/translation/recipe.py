@@ -38,7 +38,7 @@ class Files(Strict):
     # Word pairs. A third of the frequent ones test the mapping, and the rest may seed it.
     dictionary: Path | None = None
 
-    def under(self, folder: Path) -> "Files":
+    def under(self, folder: Path) -> Files:
         return Files(
             mono={language: folder / path for language, path in self.mono.items()},
             valid=self.valid and folder / self.valid,

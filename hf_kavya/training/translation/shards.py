@@ -1,9 +1,9 @@
 """Training text as token ids on disk. A shard is a sample of the whole, and one is in memory at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import batched
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from hf_kavya.errors import KavyaError
 from hf_kavya.modeling import UnmtTokenizer
 from hf_kavya.modeling.translation.configuration import END
 from hf_kavya.training.batches import Row
-
-Item = TypeVar("Item")
 
 HELD_BACK = "held-back"
 _SENTENCES_A_SHARD = 100_000
@@ -23,10 +21,10 @@ _LINES_AT_ONCE = 20_000
 def write_shards(folder: Path, lines: Callable[[], Iterator[str]], tokenizer: UnmtTokenizer, longest: int) -> None:
     total = sum(1 for _ in lines())
     shards, hold_every = -(-total // _SENTENCES_A_SHARD), max(total // _HELD_BACK_SENTENCES, 20)
-    remaining, kept = lines(), 0
-    while chunk := list(islice(remaining, _LINES_AT_ONCE)):
+    kept = 0
+    for chunk in batched(lines(), _LINES_AT_ONCE, strict=False):
         parts: dict[str, list[int]] = {}
-        for ids in tokenizer.ids_of(chunk):
+        for ids in tokenizer.ids_of(list(chunk)):
             if 0 < len(ids) <= longest:
                 name = f"{kept % shards:05}" if kept % hold_every else HELD_BACK
                 parts.setdefault(name, []).extend([*ids, END])
@@ -54,7 +52,7 @@ class Shard(Sequence[Row]):
         return {"input_ids": self.tokens[self._ends[index] - self.lengths[index] + 1 : self._ends[index]].tolist()}
 
 
-class Shards(Sequence[Item], Generic[Item]):
+class Shards[Item](Sequence[Item]):
     """What `make` makes of each training shard in a folder, read only when it is asked for."""
 
     def __init__(self, folder: Path, make: Callable[[Shard], Item]) -> None:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import batched, count, islice
 from pathlib import Path
 
 import torch
@@ -36,7 +36,7 @@ def prepared_text(runner: Runner, path: Path, language: str, parsed: bool, most:
         sample = islice(lines(), 0, None, -(-sum(1 for _ in lines()) // most) if most else 1)
         scratch = runner.output / name / f"chunks-{settings['text'][:16]}"
         chunks = zip(
-            iter(lambda: list(islice(sample, _LINES_A_CHUNK)), []), (scratch / f"{n:08}" for n in count()), strict=False
+            batched(sample, _LINES_A_CHUNK, strict=False), (scratch / f"{n:08}" for n in count()), strict=False
         )
         jobs = (delayed(_write_chunk)(chunk, language, parsed, file) for chunk, file in chunks if not file.exists())
         Parallel(torch.get_num_threads())(jobs)
@@ -66,7 +66,7 @@ def read_rows(path: Path) -> Iterator[list[str]]:
         yield from (line.removesuffix("\n").split("\t") for line in file)
 
 
-def _write_chunk(lines: list[str], language: str, parsed: bool, path: Path) -> None:
+def _write_chunk(lines: tuple[str, ...], language: str, parsed: bool, path: Path) -> None:
     rows = prepare([line for line in lines if len(line) <= MOST_CHARACTERS], language, parsed)
     with atomic_path(path) as draft:
         draft.write_text("".join("\t".join(row) + "\n" for row in rows if row), encoding="utf-8")
