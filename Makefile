@@ -17,7 +17,7 @@ serve: $(VENV)/.installed-dev
 	$(BIN)/kavya serve
 
 test: $(VENV)/.installed-gensim
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
