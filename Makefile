@@ -29,7 +29,7 @@ lint: $(VENV)/.installed-dev
 $(VENV)/.installed: setup.cfg constraints.txt
 	@echo "Setting up $(VENV); this happens once." >&2
 	@$(PYTHON) -m venv $(VENV)
-	@$(PIP) torch --index-url https://download.pytorch.org/whl/cpu --retries 0 2>/dev/null || $(PIP) torch
+	@$(PIP) torch --no-deps --index-url https://download.pytorch.org/whl/cpu --retries 0 2>/dev/null || $(PIP) torch
 	@$(PIP) --editable .
 	@touch $@
 
