@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from hf_kavya.cli.memory import limit_kernel_caches
+from hf_kavya.cli.memory import limit_kernel_caches, long_lived_objects
 from hf_kavya.cli.options import Device, Input, Model, Output
 from hf_kavya.cli.processes import Processes
 from hf_kavya.formats import Format, View, write
@@ -52,7 +52,8 @@ def _command(name: str, description: str, padaccheda: bool) -> Callable[..., Non
             open_verses(text, input_file, output, script, to, lines) as verses,
             open_output(processes.output(output)) as file,
         ):
-            analyser = hf_kavya.load(model, processes.device)
+            with long_lived_objects():
+                analyser = hf_kavya.load(model, processes.device)
             analyses = processes.map(partial(analyser.analyse, to=to, presplit=presplit, top=orders), verses)
             write(reporting(analyses, failed), file, format_, View(padaccheda, compounds, "\t" if lines else "\n"))
         if failed:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import hf_kavya
-from hf_kavya.cli.memory import limit_kernel_caches
+from hf_kavya.cli.memory import limit_kernel_caches, long_lived_objects
 from hf_kavya.cli.options import Device, Input, Output
 from hf_kavya.cli.processes import Processes
 
@@ -29,7 +29,8 @@ def translate(
     failed, processes = False, Processes(device, text, input_file)
     with open_input(text, input_file, output, "sentence") as lines, open_output(processes.output(output)) as file:
         lines = not_empty(lines)
-        translator = hf_kavya.load_translator(model, processes.device)
+        with long_lived_objects():
+            translator = hf_kavya.load_translator(model, processes.device)
         translations = processes.map(partial(translator.stream, to=to, beams=beams), lines)
         for number, translation in enumerate(progress(translations, "lines"), 1):
             if translation.error:
