@@ -15,9 +15,10 @@ settings.load_profile("seeded")
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_PROGRESS_BARS="1", HF_DATASETS_DISABLE_PROGRESS_BARS="1")
 
 
-def launch(*arguments):
-    """Runs `accelerate launch` with two real processes on the CPU."""
-    command = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"]
+def launch(*arguments, processes=2):
+    """Runs `accelerate launch` with real processes on the CPU, even where there is a GPU."""
+    command = [sys.executable, "-m", "accelerate.commands.launch", "--num_processes", str(processes)]
+    command += ["--multi_gpu" if processes > 1 else "--cpu"]
     command += ["--main_process_ip", "127.0.0.1", "--main_process_port", "0"]
     environment = os.environ | {"ACCELERATE_USE_CPU": "true", "OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": "lo"}
     return subprocess.run([*command, *arguments], env=environment, capture_output=True, text=True, timeout=200)

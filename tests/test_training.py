@@ -141,9 +141,11 @@ def test_a_loss_that_is_not_a_number_stops_the_run(corpora, recipe, tmp_path):
 def test_two_processes_under_accelerate_match_one(corpora, recipe, tmp_path):
     settings = recipe(dropout=0, word_dropout=0, steps=4)
     (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(settings.model_dump()))
-    done = launch(ROOT / "scripts/train.py", tmp_path / "recipe.yaml", "--data", corpora.folder, "-o", tmp_path / "two")
-    assert done.stdout.count("order/model") == 1, done.stderr
-    one, two = weights(train(settings, corpora, tmp_path / "one")), weights(tmp_path / "two/order/model")
+    arguments = [ROOT / "scripts/train.py", tmp_path / "recipe.yaml", "--data", corpora.folder, "-o"]
+    for name, processes in (("one", 1), ("two", 2)):
+        done = launch(*arguments, tmp_path / name, processes=processes)
+        assert done.stdout.count("order/model") == 1, done.stderr
+    one, two = weights(tmp_path / "one/order/model"), weights(tmp_path / "two/order/model")
     start = weights(train(recipe(learning_rate=1e-12, embedding_learning_rate=0, steps=1), corpora, tmp_path / "none"))
     # Muon works in bf16, so the two agree closely but not to the bit.
     assert (one - two).norm() < 0.15 * (one - start).norm()
