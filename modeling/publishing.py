@@ -49,6 +49,11 @@ class PublishableModel(InstalledCode, PreTrainedModel):
     pipeline = ("anvaya", "AnvayaPipeline")
     auto_classes: tuple[str, ...] = ("AutoModel",)
 
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        # On a GPU, transformers would otherwise download compiled kernels from the Hub, and fail when offline.
+        return super().from_pretrained(pretrained_model_name_or_path, *args, **{"use_kernels": False} | kwargs)
+
     def model_card(self, repo_id: str) -> str:
         raise NotImplementedError
 

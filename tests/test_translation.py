@@ -249,3 +249,19 @@ def test_evaluate_scores_a_translator_against_a_file_of_output(kavya, saved, tmp
 def test_a_beam_search_stops_a_line_where_it_would_stop_alone(model):
     translate, (short, long) = translator.Translator(model), ("We eat.", PAIRS[0][0] * 3)
     assert translate([short, long], beams=2)[0] == translate(short, beams=2)
+
+
+@pytest.mark.parametrize(
+    "load",
+    [
+        AutoModelForSeq2SeqLM.from_pretrained,
+        lambda folder: hf_kavya.load_translator(folder).model,
+        lambda folder: pipeline("translate", model=str(folder)).model,
+    ],
+)
+def test_a_saved_translator_asks_the_hub_for_no_kernels_on_a_gpu(load, saved, monkeypatch):
+    """transformers looks for them at each change of mode, and fails offline, as these tests are."""
+    loaded = load(saved)
+    monkeypatch.setattr(type(loaded), "device", torch.device("cuda"))
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device=None: (9, 0))
+    assert not loaded.train().eval().use_kernels
