@@ -52,7 +52,8 @@ class PublishableModel(InstalledCode, PreTrainedModel):
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         # On a GPU, transformers would otherwise download compiled kernels from the Hub, and fail when offline.
-        return super().from_pretrained(pretrained_model_name_or_path, *args, **{"use_kernels": False} | kwargs)
+        kwargs.setdefault("use_kernels", False)
+        return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
 
     def model_card(self, repo_id: str) -> str:
         raise NotImplementedError
