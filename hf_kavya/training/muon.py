@@ -27,11 +27,21 @@ class Float32Muon(torch.optim.Muon):
 
 def _orthogonalised(matrix: torch.Tensor, group: dict[str, Any]) -> torch.Tensor:
     """Newton-Schulz steps, which bring every singular value near 1. They are cheaper on a wide matrix."""
-    if matrix.size(0) > matrix.size(1):
+    rows, columns = matrix.shape
+    if rows > columns:
         return _orthogonalised(matrix.T, group).T
-    linear, cubic, quintic = group["ns_coefficients"]
     matrix = matrix / matrix.norm().clamp(min=group["eps"])
-    for _ in range(group["ns_steps"]):
-        gram = matrix @ matrix.T
-        matrix = matrix.addmm(gram.addmm(gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear)
+    # Steps taken together make two fewer products with the matrix each, and three more of its Gram matrix's size.
+    runs = [group["ns_steps"]] if 2 * columns > 3 * rows else [1] * group["ns_steps"]
+    for steps in runs:
+        matrix = _multiplier(matrix @ matrix.T, steps, *group["ns_coefficients"]) @ matrix
     return matrix
+
+
+def _multiplier(gram: torch.Tensor, steps: int, linear: float, cubic: float, quintic: float) -> torch.Tensor:
+    """What so many steps multiply a matrix by. In 16 bits, the rounding errors of several would grow."""
+    factor = gram.addmm(gram, gram, beta=cubic, alpha=quintic)
+    factor.diagonal().add_(linear)
+    if steps == 1:
+        return factor
+    return _multiplier(factor @ gram @ factor.T, steps - 1, linear, cubic, quintic) @ factor
