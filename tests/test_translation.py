@@ -217,8 +217,9 @@ def test_a_wrong_direction_language_or_model_is_refused(kavya, saved):
     assert "cannot do this job" in kavya("translate", "--model", "kavya-guru", "We eat.")[2]
 
 
-def test_converting_commands_bound_the_kernel_caches_that_would_grow_over_a_long_file(kavya, saved, monkeypatch):
-    for command in (("translate", "--model", saved, PAIRS[0][0]), ("split", "रामो वनं गच्छति")):
+def test_commands_bound_the_kernel_caches_that_would_grow_over_a_long_run(kavya, saved, monkeypatch):
+    monkeypatch.setattr("hf_kavya.app.page.launch", lambda *arguments: None)
+    for command in (("translate", "--model", saved, PAIRS[0][0]), ("split", "रामो वनं गच्छति"), ("serve",)):
         monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
         assert kavya(*command)[0] == 0
         assert int(os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"]) < 100

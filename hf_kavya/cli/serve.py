@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 import hf_kavya
+from hf_kavya.cli.memory import limit_kernel_caches
 from hf_kavya.cli.options import Model
 
 
@@ -16,4 +17,5 @@ def serve(
     """Open the reader, a page for students and teachers."""
     from hf_kavya.app.page import launch
 
+    limit_kernel_caches()
     launch(hf_kavya.load(model), host, port)
