@@ -1,3 +1,4 @@
+import copy
 import csv
 import json
 import lzma
@@ -15,6 +16,7 @@ from hf_kavya.datasets_builders import Monolingual, Parallel
 from hf_kavya.modeling import DataCollatorForDenoising, DataCollatorForMass, UnmtConfig, UnmtTokenizer
 from hf_kavya.modeling.translation.collators import seq2seq_batch
 from hf_kavya.modeling.translation.configuration import END, FIRST_START, MASK
+from hf_kavya.modeling.translation.output_layer import output_layer
 from hf_kavya.text.languages import detokenise, tokenise
 from hf_kavya.text.parallel_files import read_parallel
 from hf_kavya.training.translation.mapping import Embeddings
@@ -156,7 +158,22 @@ def test_mass_hides_half_the_sentence_and_writes_it_at_its_own_positions():
     assert (batch["input_ids"].scatter(1, positions, labels) == torch.tensor([*SENTENCE, END])).all()
 
 
-def test_the_loss_and_its_gradients_are_the_stock_cross_entropys_and_the_embeddings_get_none(model):
+@pytest.mark.parametrize(
+    ("width", "wide_rows", "columns"), [(16, 0, 16), (16, 1, 24), (5, 3, 8), (16, 60, 32), (32, 0, 32)]
+)
+def test_the_output_layer_drops_padding_and_keeps_the_logits(width, wide_rows, columns):
+    torch.manual_seed(0)
+    table, states, writable = torch.randn(400, 32), torch.randn(3, 32), torch.arange(400) % 2 == 1
+    table[2 * wide_rows :, width:] = 0
+    layer = output_layer(table, torch.zeros(400), writable)
+    assert layer.weight.size(1) == columns
+    torch.testing.assert_close(states @ layer.projection @ layer.weight.T, states @ table[writable].T)
+
+
+@pytest.mark.parametrize("width", [4, 16])
+def test_the_loss_and_its_gradients_are_the_stock_cross_entropys_and_the_embeddings_get_none(model, width):
+    model = copy.deepcopy(model)
+    model.lm_head.weight[END + 1 :, width:] = 0
     rows = model.tokenizer.ids_of(["हम चावल नहीं खाते ।", "जाओ ।"])
     batch = seq2seq_batch(rows[::-1], rows, model.config.start_token("hi"))
     labels, learning = batch.pop("labels"), [model.final_logits_bias, model.model.encoder.embed_positions.weight]

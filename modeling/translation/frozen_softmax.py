@@ -20,10 +20,10 @@ class _FrozenCrossEntropy(torch.autograd.Function):
         rows = _CPU_ROWS if states.is_cpu else len(states)
         loss, state_gradients, bias_gradient = bias.new_zeros(()), [], torch.zeros_like(bias)
         for part, wanted in zip(states.split(rows), labels[:, None].split(rows), strict=True):
-            log_probabilities = torch.addmm(bias, part, weight.T).log_softmax(-1)
-            loss -= log_probabilities.gather(1, wanted).sum(dtype=loss.dtype)
+            errors = torch.addmm(bias, part, weight.T).softmax(-1)
+            # The floor keeps a hopeless label's loss finite, and does not touch the gradient.
+            loss -= errors.gather(1, wanted).to(loss.dtype).clamp(min=torch.finfo(loss.dtype).tiny).log().sum()
             # The gradient of the logits is the probabilities, less one at the label.
-            errors = log_probabilities.exp_()
             errors.scatter_add_(1, wanted, -torch.ones_like(wanted, dtype=errors.dtype))
             state_gradients.append(errors @ weight)
             bias_gradient += errors.sum(0)

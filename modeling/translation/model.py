@@ -15,8 +15,8 @@ from hf_kavya.modeling.publishing import TrainedTokenizerModel
 from hf_kavya.modeling.translation.attention import CPU_ATTENTION
 from hf_kavya.modeling.translation.configuration import END, FIRST_START, PAD, UnmtConfig
 from hf_kavya.modeling.translation.frozen_softmax import frozen_cross_entropy
+from hf_kavya.modeling.translation.output_layer import OutputLayer, output_layer
 from hf_kavya.modeling.translation.tokenization import UnmtTokenizer
-from hf_kavya.precision import in_autocast_type
 
 # Ended rows are dropped from a greedy search once they are this share of it. Dropping copies the whole cache.
 _ENDED_SHARE = 0.25
@@ -89,15 +89,16 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
         start, mask = self.config.start_token(language), input_ids != PAD
         memory = self.model.encoder(input_ids, mask).last_hidden_state
         padding = torch.where(mask, 0.0, -torch.inf)[:, None, None].to(self.dtype)
-        tokens, weight, bias = self._output_layer(start)
+        output = self._output_layer(start)
         # On a CPU, the product with a few rows is several times as quick when the matrix lies this way in memory.
-        weight = weight.T.contiguous()
+        weight = output.weight.T.contiguous()
         rows = torch.arange(len(input_ids), device=self.device)
         written = input_ids.new_full((len(rows), int(limits.max()) + 1), END)
         last, going = torch.full_like(rows, start), limits > 0
         cache = EncoderDecoderCache(DynamicCache(), DynamicCache())
         for step in range(int(limits.max())):
-            last = tokens[_best(torch.addmm(bias, self._next_states(last, step, memory, padding, cache), weight))]
+            states = self._next_states(last, step, memory, padding, cache) @ output.projection
+            last = output.tokens[_best(torch.addmm(output.bias, states, weight))]
             written[rows[going], step] = last[going]
             going &= (last != END) & (limits[rows] > step + 1)
             if not going.any():
@@ -138,15 +139,13 @@ class UnmtModel(TrainedTokenizerModel, MBartForConditionalGeneration):
             raise ValueError("a batch with labels must be in one language")
         writable = self.vocabularies[start - FIRST_START]
         counted = (labels != IGNORED) & writable[labels.clamp(min=0)]
-        _, weight, bias = self._output_layer(start)
-        loss = frozen_cross_entropy(states[counted], weight, bias, (writable.cumsum(0) - 1)[labels[counted]])
+        output, wanted = self._output_layer(start), (writable.cumsum(0) - 1)[labels[counted]]
+        loss = frozen_cross_entropy(states[counted] @ output.projection, output.weight, output.bias, wanted)
         return loss / counted.sum().clamp(min=1)
 
-    def _output_layer(self, start_token: int) -> tuple[Tensor, Tensor, Tensor]:
-        """One language's tokens, with their output weights and biases."""
-        tokens = self.vocabularies[start_token - FIRST_START].nonzero()[:, 0]
-        weight = in_autocast_type(self.lm_head.weight.detach().index_select(0, tokens))
-        return tokens, weight, self.final_logits_bias[0].index_select(0, tokens)
+    def _output_layer(self, start_token: int) -> OutputLayer:
+        writable = self.vocabularies[start_token - FIRST_START]
+        return output_layer(self.lm_head.weight, self.final_logits_bias[0], writable)
 
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
